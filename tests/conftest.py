@@ -1,0 +1,43 @@
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    """With FITREPORT_REQUIRE_TOOLS set, as in CI, a test skipped for a missing tool fails."""
+    report = yield
+    needs_public_data = "public" in item.fixturenames
+    if report.skipped and os.environ.get("FITREPORT_REQUIRE_TOOLS") and not needs_public_data:
+        report.outcome = "failed"
+    return report
+
+
+@pytest.fixture(scope="session")
+def public():
+    """The folder of public files, exactly as people download them."""
+    folder = os.environ.get("FITREPORT_PUBLIC_DATA")
+    if not folder:
+        pytest.skip("FITREPORT_PUBLIC_DATA does not name the folder of public data")
+    return Path(folder)
+
+
+@pytest.fixture(scope="session")
+def tool():
+    """Find a program on PATH, or skip the test."""
+    return lambda name: shutil.which(name) or pytest.skip(f"{name} is not installed")
+
+
+@pytest.fixture(scope="session")
+def browser(tool):
+    from playwright.sync_api import sync_playwright
+
+    path = tool("chromium")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path)
