@@ -2,11 +2,11 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from numbers import Integral, Real
 from pathlib import Path
 from types import MappingProxyType, NoneType
-from typing import Any, Literal, get_args, get_origin
+from typing import Any, Literal, Self, get_args, get_origin
 
 from fitreport.errors import InputError
 
@@ -21,6 +21,13 @@ class Checked:
 
     def check(self) -> None:
         """Refuse values that cannot go together."""
+
+    def values(self, kind: "type[Checked] | None" = None) -> dict[str, Any]:
+        """Every option, or only those that `kind` has."""
+        return {spec.name: getattr(self, spec.name) for spec in fields(kind or self)}
+
+    def changed(self, **changes: Any) -> Self:
+        return replace(self, **changes)
 
 
 def required_type(annotation: Any) -> Any:

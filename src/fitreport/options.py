@@ -5,6 +5,7 @@ from dataclasses import MISSING, dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
+from fitreport.bundled import DATA
 from fitreport.checked import Checked
 from fitreport.errors import InputError, suggestion
 
@@ -44,6 +45,7 @@ class Words(Checked):
     title: str | None = option("The title.")
     author: str | None = option("Your name.")
     source: str | None = option("Where the data came from.")
+    summary: str | None = option("A sentence for the index and link previews.")
     note: str | None = option("An introduction, in Markdown.")
     conclusion: str | None = option("Your conclusions, in Markdown.")
 
@@ -111,6 +113,8 @@ class FitOptions(Section):
         super().check()
         if not 1 <= self.degree <= MAX_DEGREE:
             raise InputError(f"--degree must be from 1 to {MAX_DEGREE}, not {self.degree}.")
+        if self.code and (self.together or self.degree > 1):
+            raise InputError("--code reproduces straight lines; drop --together and --degree.")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -129,6 +133,12 @@ class TrendOptions(Section):
     map: str | None = option("'brazil', or a GeoJSON file of your regions.", metavar="MAP")
     lat: str | None = option("The column of latitudes.", metavar="COL")
     lon: str | None = option("The column of longitudes.", metavar="COL")
+
+    @property
+    def map_file(self) -> Path | None:
+        if self.map and self.map.lower() == "brazil":
+            return DATA / "brazil-states.geojson"
+        return Path(self.map) if self.map else None
 
     def parts(self) -> tuple[str, ...]:
         return ("yearly", "monthly", "seasons", "places", "dashboard", "numbers")

@@ -1,0 +1,1 @@
+"""Arrays in, frozen results out. No files, no text for people, no drawing."""

@@ -1,0 +1,60 @@
+"""Work through long columns in blocks that fit the processor's cache, without copying them."""
+
+import os
+from collections.abc import Callable
+from functools import lru_cache
+from typing import TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Flags = NDArray[np.bool_]
+Rows = NDArray[np.intp]
+LineFinder = Callable[[Rows], NDArray[np.int64]]
+T = TypeVar("T")
+
+BLOCK = 1 << 15
+MOST_LINES = 100
+
+
+def blocks(n: int) -> list[slice]:
+    return [slice(start, min(start + BLOCK, n)) for start in range(0, n, BLOCK)]
+
+
+def over_blocks(work: Callable[[slice], T], n: int) -> list[T]:
+    """One result a block, in row order, so that sums do not depend on the number of threads."""
+    parts = blocks(n)
+    threads = min(os.cpu_count() or 1, 4, len(parts) // 8)
+    if threads < 2:
+        return [work(part) for part in parts]
+    from concurrent.futures import ThreadPoolExecutor
+
+    with ThreadPoolExecutor(threads) as pool:
+        return list(pool.map(work, parts))
+
+
+@lru_cache(maxsize=16)
+def sample(n: int, size: int) -> Rows:
+    """At most `size` of `n` rows, in order, and the same ones every time."""
+    if n <= size:
+        return np.arange(n)
+    return np.sort(np.random.default_rng(0).choice(n, size, replace=False, shuffle=False))
+
+
+def largest(values: Floats, count: int) -> Rows:
+    """Where the `count` largest values are, in no order."""
+    if len(values) <= count:
+        return np.arange(len(values))
+    return np.argpartition(values, -count)[-count:]
+
+
+def first_lines(find: LineFinder, rows: Rows) -> tuple[int, ...]:
+    return tuple(find(rows[:MOST_LINES]).tolist())
+
+
+def split_by(codes: NDArray[np.int32], groups: int) -> list[Rows]:
+    """Each group's rows, in order. A negative code belongs to no group."""
+    # numpy sorts 16-bit integers in linear time.
+    order = np.argsort(codes.astype(np.int16) if groups < 1 << 15 else codes, kind="stable")
+    return np.split(order, np.cumsum(np.bincount(codes + 1, minlength=groups + 1))[:-1])[1:]

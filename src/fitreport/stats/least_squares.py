@@ -1,0 +1,106 @@
+"""The one least-squares solver: QR a block at a time, then a step of iterative refinement."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from fitreport.stats.arrays import BLOCK, Floats, Rows, over_blocks
+from fitreport.stats.design import LINE, Design, Model
+from fitreport.stats.variables import CannotFit, Sample
+
+# A term that differs from a mix of the earlier ones by less than this share is that mix.
+DEPENDENT = 1e-10
+# An SSE below this share of SST is rounding error.
+PERFECT = 1e-20
+
+
+class Residuals(NamedTuple):
+    """Some rows of a solved model, in its scaled units."""
+
+    terms: Floats
+    orthonormal: Floats
+    fitted: Floats
+    residual: Floats
+    leverage: Floats
+
+
+class Solution:
+    """`sse`, `beta` and `effects` are in the design's scaled units; `estimates` in the data's."""
+
+    def __init__(self, sample: Sample, model: Model = LINE) -> None:
+        self.design = design = Design(sample, model)
+        self.sample, self.n, self.df = sample, design.n, design.n - design.size
+        triangle = _triangle(design)
+        self.r, self.effects = triangle[:-1, :-1], triangle[:-1, -1]
+        _refuse_dependent_terms(design, self.r)
+        self.r_inverse = np.linalg.inv(self.r)
+        beta = (self.r_inverse @ self.effects).astype(np.longdouble)
+        self.sse = float(triangle[-1, -1] ** 2)
+        if design.n <= BLOCK:
+            block = design.block(slice(None), np.longdouble)
+            residual = block[-1] - beta @ block[:-1]
+            beta += self.r_inverse @ (self.r_inverse.T @ (block[:-1] @ residual))
+        self.beta = beta.astype(float)
+
+        centre, self.scale = design.y_scaling
+        self.sst = sample.y.sum_of_squares / self.scale**2
+        self.exact = self.df == 0 or self.sse <= PERFECT * self.sst
+        if self.exact:
+            self.sse = 0.0
+        change = design.to_data_units()
+        estimates = change @ beta
+        estimates[0] += centre
+        self.estimates = estimates.astype(float)
+        self._to_estimates = (change @ self.r_inverse).astype(float)
+
+    @property
+    def r_squared(self) -> float | None:
+        if self.sst == 0:
+            return None
+        share = 1 - self.sse / self.sst
+        # With an intercept, only rounding can take it below zero.
+        return max(share, 0.0) if self.design.model.intercept else share
+
+    @property
+    def variance(self) -> float:
+        return self.sse / self.df if self.df else 0.0
+
+    def standard_errors(self, covariance: Floats | None = None) -> Floats:
+        """Classical errors, or those from a covariance of the orthonormal coefficients."""
+        size = np.abs(self._to_estimates).max(axis=1)
+        rows = self._to_estimates / size[:, None]  # their squares could overflow
+        weighted = rows * self.variance if covariance is None else rows @ covariance
+        return size * np.sqrt(np.maximum((weighted * rows).sum(axis=1), 0))
+
+    def at(self, rows: slice | Rows) -> Residuals:
+        block = self.design.block(rows)
+        terms = block[:-1]
+        orthonormal = self.r_inverse.T @ terms
+        fitted = self.beta @ terms
+        residual = np.zeros_like(fitted) if self.exact else block[-1] - fitted
+        leverage = np.einsum("ij,ij->j", orthonormal, orthonormal)
+        return Residuals(terms, orthonormal, fitted, residual, leverage)
+
+    def in_data_units(self, fitted: Floats) -> Floats:
+        return fitted * self.scale + self.design.y_scaling.centre
+
+
+def _triangle(design: Design) -> Floats:
+    """R of the QR factors of the terms with the target beside them."""
+    parts = over_blocks(lambda rows: np.linalg.qr(design.block(rows).T, mode="r"), design.n)
+    upper = parts[0] if len(parts) == 1 else np.linalg.qr(np.vstack(parts), mode="r")
+    square = np.zeros((design.size + 1, design.size + 1))
+    square[: len(upper)] = upper
+    return square
+
+
+def _refuse_dependent_terms(design: Design, r: Floats) -> None:
+    lengths = np.sqrt((r * r).sum(axis=0))
+    dependent = np.abs(r.diagonal()) <= DEPENDENT * lengths
+    if not dependent.any():
+        return
+    term = int(dependent.argmax())
+    mix = np.abs(np.linalg.solve(r[:term, :term], r[:term, term])) * lengths[:term]
+    involved = [*np.flatnonzero(mix > 1e-6 * lengths[term]).tolist(), term]
+    names = [name for name in dict.fromkeys(map(design.owner, involved)) if name is not None]
+    raise CannotFit("collinear" if len(names) > 1 else "levels", *names)

@@ -1,0 +1,104 @@
+"""Rank fits of one target on the rows that they share, and test the differences."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from fitreport.stats.arrays import BLOCK, Floats, over_blocks
+from fitreport.stats.design import LINE, Model
+from fitreport.stats.distributions import t_p
+from fitreport.stats.least_squares import Solution
+from fitreport.stats.results import Comparison, Fit, Ranking
+from fitreport.stats.variables import CannotFit, Numeric, Sample
+
+# With more predictors than this, only the best is compared with each of the others.
+MOST_FOR_ALL_PAIRS = 50
+
+
+def rank(
+    data: Sample, fits: Sequence[Fit], model: Model, group: str | None
+) -> tuple[Ranking | None, list[Comparison]]:
+    """`fits` holds one fit for each of the sample's predictors, each on its own rows."""
+    shared, _ = data.complete()
+    entries: list[tuple[float, Numeric]] = []
+    for predictor, fit in zip(shared.predictors, fits, strict=True):
+        try:
+            alone = shared._replace(predictors=[predictor])
+            r_squared = (fit if fit.n == shared.n else Solution(alone, model)).r_squared
+        except CannotFit:
+            continue
+        if r_squared is not None and isinstance(predictor, Numeric):
+            entries.append((r_squared, predictor))
+    too_few_rows = len(fits) > 1 and shared.n <= model.degree + model.intercept
+    if not entries or too_few_rows:
+        return None, []
+    entries.sort(key=lambda entry: -entry[0])
+    shares, order = zip(*entries, strict=True)
+    ranking = Ranking(data.y.name, group, shared.n, tuple(item.name for item in order), shares)
+    # Williams' test is about correlations, which only a straight line's R² is the square of.
+    testable = model == LINE and len(order) > 1 and shared.n > 3
+    return ranking, _compare(ranking, shared.y, order) if testable else []
+
+
+def _compare(ranking: Ranking, y: Numeric, order: Sequence[Numeric]) -> list[Comparison]:
+    count = len(order)
+    leaders = count - 1 if count <= MOST_FOR_ALL_PAIRS else 1
+    correlation = _correlations([y, *order], 1 + leaders)
+    signs = np.where(correlation[0] < 0, -1.0, 1.0)
+    aligned = (correlation * signs * signs[: 1 + leaders, None]).tolist()
+    pairs = [(a, b) for a in range(1, 1 + leaders) for b in range(a + 1, 1 + count)]
+    ts = [williams(aligned[0][a], aligned[0][b], aligned[a][b], ranking.n) for a, b in pairs]
+    ps = [1.0 if t is None else t_p(t, ranking.n - 3) for t in ts]
+    # The best was picked from all pairs, so the untested ones count towards the correction.
+    adjusted = holm(ps, count * (count - 1) // 2)
+    return [
+        Comparison(
+            ranking.y,
+            ranking.group,
+            ranking.order[a - 1],
+            ranking.order[b - 1],
+            ranking.n,
+            t,
+            *((None, None) if t is None else (p, p_holm)),
+        )
+        for (a, b), t, p, p_holm in zip(pairs, ts, ps, adjusted, strict=True)
+    ]
+
+
+def _correlations(columns: Sequence[Numeric], leading: int) -> Floats:
+    """The correlations of the first `leading` columns with all of them."""
+    n = len(columns[0].values)
+    lengths = np.sqrt([column.sum_of_squares for column in columns])
+    means = [column.mean for column in columns]
+    chunk = max(leading, 64 * BLOCK // min(n, BLOCK))
+
+    def products(rows: slice) -> tuple[Floats, Floats]:
+        crossed, sums, first = [], [], None
+        for start in range(0, len(columns), chunk):
+            some = zip(columns[start : start + chunk], means[start : start + chunk], strict=True)
+            block = np.array([column.values[rows] - mean for column, mean in some])
+            first = block[:leading] if first is None else first
+            crossed.append(first @ block.T)
+            sums.append(block.sum(axis=1))
+        return np.hstack(crossed), np.concatenate(sums)
+
+    crossed, sums = (np.sum(part, axis=0) for part in zip(*over_blocks(products, n), strict=True))
+    centred = crossed - np.outer(sums[:leading], sums / n)
+    return np.clip(centred / lengths / lengths[:leading, None], -1, 1)
+
+
+def williams(first: float, second: float, between: float, n: int) -> float | None:
+    """t for two correlations with one target; None when the predictors are one in other units."""
+    if between > 1 - 1e-12:
+        return None
+    determinant = 1 - first**2 - second**2 - between**2 + 2 * first * second * between
+    spread = 2 * (n - 1) / (n - 3) * max(determinant, 0)
+    spread += ((first + second) / 2) ** 2 * (1 - between) ** 3
+    return (first - second) * math.sqrt((n - 1) * (1 + between) / spread) if spread > 0 else None
+
+
+def holm(ps: Sequence[float], family: int) -> list[float]:
+    order = np.argsort(ps, kind="stable")
+    stepped = np.maximum.accumulate(np.array(ps)[order] * (family - np.arange(len(ps))))
+    return np.minimum(stepped, 1)[np.argsort(order)].tolist()
