@@ -1,0 +1,118 @@
+"""Lines to columns of cells. A row with the wrong number of cells is mended or emptied."""
+
+import csv
+import io
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.csv
+
+from fitreport.errors import InputError
+from fitreport.read import arrays
+from fitreport.read.arrays import Strings
+from fitreport.read.header import WORDS, letters
+from fitreport.read.layout import Layout
+from fitreport.read.stream import Lines
+
+
+@dataclass
+class Block:
+    """One row for each line. Rows that did not fit are empty here, and kept in `ragged`."""
+
+    first_line: int
+    columns: list[Strings]
+    ragged: dict[int, list[str]] = field(default_factory=dict)
+    padded: list[int] = field(default_factory=list)
+
+    def __len__(self) -> int:
+        return len(self.columns[0])
+
+    def cells(self, row: int) -> list[str]:
+        return self.ragged.get(row) or [column[row].as_py() for column in self.columns]
+
+
+def split(lines: Lines, layout: Layout, name: str, typed: bool) -> Block:
+    data = layout.dialect.plain(lines.data)
+    misfits: dict[int, list[str]] = {}
+
+    def note(row: Any) -> str:
+        misfits[row.number - 1] = layout.dialect.cells(row.text)
+        return "skip"
+
+    block = Block(lines.first, _parse(data, layout, note))
+    if not typed and not misfits:
+        misfits = _spilled(block, layout)
+    elif not typed:
+        texts = data.split(b"\n")
+        for row, cells in misfits.items():
+            cut_off = lines.cut_off and row == lines.count - 1
+            texts[row] = _mended(block, row, cells, layout, cut_off)
+        data = b"\n".join(texts)
+        block.columns = _parse(data, layout, note)
+        misfits = _spilled(block, layout)
+    if misfits:
+        block.ragged.update(misfits)
+        texts = data.split(b"\n")
+        for row in misfits:
+            texts[row] = b""
+        block.columns = _parse(b"\n".join(texts), layout, note)
+    if len(block) != lines.count:
+        raise InputError(
+            f"{name} has a quote that is not closed, between lines {lines.first} and "
+            f"{lines.first + lines.count - 1}."
+        )
+    return block
+
+
+def _parse(data: bytes, layout: Layout, on_misfit: Any) -> list[Strings]:
+    names = [str(place) for place in range(layout.width)]
+    table = pyarrow.csv.read_csv(
+        pa.py_buffer(data),
+        pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=len(data) + 1),
+        pyarrow.csv.ParseOptions(
+            delimiter=layout.dialect.separator,
+            ignore_empty_lines=False,
+            invalid_row_handler=on_misfit,
+        ),
+        pyarrow.csv.ConvertOptions(
+            column_types=dict.fromkeys(names, pa.string()), check_utf8=False
+        ),
+    )
+    columns = [column.chunk(0) if len(column) else arrays.strings([]) for column in table.columns]
+    if b" " in data or not data.isascii() or (layout.dialect.separator != "\t" and b"\t" in data):
+        kernel = "ascii_trim_whitespace" if data.isascii() else "utf8_trim_whitespace"
+        return [arrays.call(kernel, column) for column in columns]
+    return columns
+
+
+def _spilled(block: Block, layout: Layout) -> dict[int, list[str]]:
+    """Rows that run on past the last column, in a file whose lines end with separators."""
+    beyond = layout.kept[-1] + 1
+    if beyond == layout.width:
+        return {}
+    rows = np.flatnonzero(arrays.filled(block.columns[beyond])).tolist()
+    return {row: block.cells(row) for row in rows}
+
+
+def _mended(block: Block, row: int, cells: list[str], layout: Layout, cut_off: bool) -> bytes:
+    """The line with the right number of cells, or an empty one if its cells may have shifted."""
+    if not any(cells):
+        return b""
+    needed = layout.kept[-1] + 1
+    if len(cells) >= needed:
+        safe = not any(cells[needed:]) and (len(cells) <= layout.width or layout.last_is_filled)
+    else:
+        safe = layout.omits_empty_ends and not cut_off
+        safe = safe and WORDS not in layout.profile.under_values(kinds := letters(cells))
+        safe = safe and layout.profile.has_values(kinds)
+        if safe:
+            block.padded.append(row)
+    if not safe:
+        block.ragged[row] = cells
+        return b""
+    line = io.StringIO()
+    writer = csv.writer(line, delimiter=layout.dialect.separator, lineterminator="")
+    writer.writerow((cells + [""] * layout.width)[: layout.width])
+    return line.getvalue().encode()

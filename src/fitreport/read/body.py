@@ -1,0 +1,217 @@
+"""Which lines of a block are data, and not blanks, comments, titles, totals or footers."""
+
+import re
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from fitreport.errors import InputError
+from fitreport.read import arrays
+from fitreport.read.arrays import Mask, Rows, Strings
+from fitreport.read.block import Block
+from fitreport.read.dialect import is_comment
+from fitreport.read.header import ABSENT, BLANK, DATE, NUMBER, WORDS, letters
+from fitreport.read.layout import Layout, title_of
+from fitreport.read.names import fold
+
+_TOTAL = (
+    r"(?:(?:grand|sub) ?-?)?(?:totals?|totale|totaal|totaux|totais|sum|soma|suma|summe|somme"
+    r"|gesamt|insgesamt|gesamtergebnis|average|mean|итого|合计|合計)"
+    r"(?: geral| general| général| result| \(.*\))?[:*.]?"
+)
+MOST_GAPS_CHECKED = 50
+
+
+@dataclass
+class Body:
+    """The data rows of a block. Lists hold line numbers, and `sections` rows of the body."""
+
+    columns: list[Strings]
+    size: int
+    first_line: int
+    offsets: Rows | None  # each row's distance from the first line, unless they are all in a run
+    malformed: Rows
+    padded: list[int]
+    notes: list[int] = field(default_factory=list)
+    totals: list[int] = field(default_factory=list)
+    kept_totals: bool = False
+    sections: list[tuple[int, str]] = field(default_factory=list)
+
+
+def body_of(block: Block, layout: Layout, name: str, last: bool) -> Body:
+    is_data = _filled_rows(block, layout)
+    notes = [row for row in _starting_with(block, 0, ["#", "/", "`"]) if _is_remark(block, row)]
+    notes += [row for row, cells in block.ragged.items() if is_comment(cells)]
+    is_data[notes] = False
+    headers = _repeated_headers(block, layout, name, is_data)
+    titles, ends = [], []
+    for end in [*headers, *([len(block)] if last else [])]:
+        closing = _closing_lines(block, layout, is_data, end)
+        is_data[closing] = False
+        ends += closing
+        if end < len(block):
+            above = max([*closing, *(row for row in notes if row == end - 1)], default=None)
+            is_title = above is not None and _total_label(block.cells(above)) is None
+            titles.append(title_of(block.cells(above)) if is_title and above is not None else "")
+    totals = [row for row in ends if _total_label(block.cells(row)) is not None]
+    totals += _unlabelled_or_leading_total(block, layout, is_data, last)
+    is_data[totals] = False
+    # A label that other rows have too is a value of its column, such as men, women, total.
+    values = [row for row in totals if _label_recurs(block, layout, is_data, row)]
+    is_data[values] = True
+    _refuse_second_table(block, layout, name, is_data)
+
+    rows = np.flatnonzero(is_data)
+    whole = len(rows) == len(block)
+    columns = [block.columns[place] for place in layout.kept]
+    return Body(
+        columns=columns if whole else [arrays.take(column, rows) for column in columns],
+        size=len(rows),
+        first_line=block.first_line,
+        offsets=None if whole else rows,
+        malformed=np.searchsorted(rows, sorted(row for row in block.ragged if is_data[row])),
+        padded=[block.first_line + row for row in block.padded],
+        notes=sorted(block.first_line + row for row in {*notes, *ends} - set(totals)),
+        totals=sorted(block.first_line + row for row in set(totals) - set(values)),
+        kept_totals=bool(values),
+        sections=list(zip(np.searchsorted(rows, headers).tolist(), titles, strict=True)),
+    )
+
+
+def _filled_rows(block: Block, layout: Layout) -> Mask:
+    filled = np.zeros(len(block), np.bool_)
+    filled[list(block.ragged)] = True
+    for place in layout.kept:
+        filled |= arrays.filled(block.columns[place])
+        if filled.all():
+            break
+    return filled
+
+
+def _starting_with(block: Block, place: int, texts: list[str]) -> list[int]:
+    """The rows whose cell in this column starts with one of the texts, in any case."""
+    cells = block.columns[place]
+    data = arrays.content(cells)
+    initials = {case(text[0]).encode()[:1] for text in texts for case in (str.lower, str.upper)}
+    if not any(initial in data for initial in initials):
+        return []
+    starts = "|".join(re.sub(r"([!-/:-@[-`{-~])", r"\\\1", text) for text in texts)
+    return np.flatnonzero(arrays.matches(cells, f"^(?:{starts})")).tolist()
+
+
+def _is_remark(block: Block, row: int) -> bool:
+    first = block.columns[0][row].as_py()
+    return is_comment([first]) and first != "#" and NUMBER not in letters(block.cells(row))
+
+
+def _repeated_headers(block: Block, layout: Layout, name: str, is_data: Mask) -> list[int]:
+    """Find the header's repeats, and take them and their units out of `is_data`."""
+    names = [fold(cell) for cell in layout.header.names if cell]
+    words = [cell for cell in layout.header.names[:50] if letters([cell]) == WORDS]
+    if not words:
+        return []
+    place = layout.header.names.index(words[0])
+    ragged = [row for row, cells in block.ragged.items() if words[0] in cells]
+    suspects = _starting_with(block, place, words)
+    if len(suspects) > MOST_GAPS_CHECKED:  # labels such as "Site 4" under "Site"
+        lengths = np.diff(arrays.offsets(block.columns[place]))[suspects]
+        suspects = np.array(suspects)[np.isin(lengths, [len(w.encode()) for w in words])].tolist()
+        for other in (p for p in layout.kept[:50] if layout.profile.columns[p : p + 1] == NUMBER):
+            if letters(layout.header.names[other : other + 1]) == WORDS:
+                named = set(_starting_with(block, other, words))
+                suspects = [row for row in suspects if row in named]
+                break
+    headers = []
+    for row in sorted({*suspects, *ragged}):
+        cells = [fold(cell) for cell in block.cells(row) if cell]
+        if cells == names:
+            headers.append(row)
+            is_data[row] = False
+            units = [cell for cell in layout.header.units if cell]
+            if units and row + 1 < len(block) and list(filter(None, block.cells(row + 1))) == units:
+                is_data[row + 1] = False
+        elif len(set(cells) & set(names)) > max(1, len(names) / 2):
+            raise _second_table(name, block.first_line + row)
+    return headers
+
+
+def _second_table(name: str, line: int) -> InputError:
+    return InputError(
+        f"A second table, with other columns, starts on line {line} of {name}. "
+        "Give each table a file or a sheet of its own."
+    )
+
+
+def _refuse_second_table(block: Block, layout: Layout, name: str, is_data: Mask) -> None:
+    """Other names after a gap would put unrelated numbers under the first table's names."""
+    after_gaps = np.flatnonzero(is_data[1:] & ~is_data[:-1])[:MOST_GAPS_CHECKED] + 1
+    for start in after_gaps.tolist():
+        for row in range(start, min(start + 3, len(block) - 1)):
+            cells = block.cells(row)
+            kinds = letters(cells)
+            if layout.profile.has_values(kinds):
+                break
+            distinct = len(set(filter(None, cells))) == kinds.count(WORDS) > 1
+            if distinct and layout.profile.could_be_names(kinds) and is_data[row + 1]:
+                raise _second_table(name, block.first_line + row)
+
+
+def _closing_lines(block: Block, layout: Layout, is_data: Mask, end: int) -> list[int]:
+    """The totals and notes between the last data row and `end`."""
+    closing: list[int] = []
+    for row in range(end - 1, -1, -1):
+        if not is_data[row]:
+            continue
+        cells = block.cells(row)
+        if _total_label(cells) is None and not _is_note(cells, layout, row in block.ragged):
+            # A block's title may be a year, alone on its line.
+            lone = sum(map(bool, cells)) == 1 and row == end - 1 < len(block) - 1
+            if not (lone and (row in block.ragged or not is_data[row - 1])):
+                break
+        closing.append(row)
+    return closing
+
+
+def _is_note(cells: list[str], layout: Layout, ragged: bool) -> bool:
+    kinds = letters(cells)
+    written = kinds.replace(BLANK, "")
+    if len(layout.kept) == 1:
+        return written == WORDS and ":" in "".join(cells)
+    if written == ABSENT:
+        return ragged
+    if not written.startswith(WORDS):
+        return False
+    if len(written) == 1 or next(filter(None, cells)).endswith(":"):
+        return True
+    under_values = layout.profile.under_values(kinds)
+    if ragged and len(cells) < len(layout.kept) and under_values.startswith(WORDS):
+        return True
+    has_numbers = NUMBER in under_values or (
+        DATE in under_values and DATE in layout.profile.columns
+    )
+    return not has_numbers and (ragged or WORDS in under_values or DATE in under_values)
+
+
+def _total_label(cells: list[str]) -> int | None:
+    """The place of a label such as "Total" that comes before the row's numbers."""
+    for place, cell in enumerate(cells[:10]):
+        if re.fullmatch(_TOTAL, cell, re.IGNORECASE):
+            return place
+        if letters([cell]) not in (BLANK, ABSENT):
+            break
+    return None
+
+
+def _label_recurs(block: Block, layout: Layout, is_data: Mask, row: int) -> bool:
+    cells = block.cells(row)
+    place = _total_label(cells)
+    if place is None or layout.profile.columns[place : place + 1] != WORDS:
+        return False
+    rows = [other for other in _starting_with(block, place, [cells[place]]) if is_data[other]]
+    return any(fold(block.columns[place][other].as_py()) == fold(cells[place]) for other in rows)
+
+
+def _unlabelled_or_leading_total(
+    block: Block, layout: Layout, is_data: Mask, last: bool
+) -> list[int]:
+    return []
