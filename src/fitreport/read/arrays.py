@@ -15,6 +15,7 @@ from pyarrow import _compute as kernels
 Strings: TypeAlias = Any  # a pyarrow.StringArray without nulls
 Floats: TypeAlias = NDArray[np.float64]
 Mask: TypeAlias = NDArray[np.bool_]
+Moments: TypeAlias = NDArray[np.datetime64]
 Rows: TypeAlias = NDArray[np.intp]
 Integers: TypeAlias = NDArray[np.integer[Any]]
 

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -32,6 +33,16 @@ class Block:
     def cells(self, row: int) -> list[str]:
         return self.ragged.get(row) or [column[row].as_py() for column in self.columns]
 
+    def matching(self, place: int, texts: list[str], then: str = "$") -> list[int]:
+        """The rows whose cell in this column is one of the texts in any case, `then` a pattern."""
+        cells = self.columns[place]
+        data = arrays.content(cells)
+        initials = {case(text[0]).encode()[:1] for text in texts for case in (str.lower, str.upper)}
+        if not any(initial in data for initial in initials):
+            return []
+        choices = "|".join(re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", text) for text in texts)
+        return np.flatnonzero(arrays.matches(cells, f"^(?:{choices}){then}")).tolist()
+
 
 def split(lines: Lines, layout: Layout, name: str, typed: bool) -> Block:
     data = layout.dialect.plain(lines.data)
@@ -42,28 +53,32 @@ def split(lines: Lines, layout: Layout, name: str, typed: bool) -> Block:
         return "skip"
 
     block = Block(lines.first, _parse(data, layout, note))
-    if not typed and not misfits:
-        misfits = _spilled(block, layout)
-    elif not typed:
-        texts = data.split(b"\n")
-        for row, cells in misfits.items():
-            cut_off = lines.cut_off and row == lines.count - 1
-            texts[row] = _mended(block, row, cells, layout, cut_off)
-        data = b"\n".join(texts)
+    if misfits and len(block) + len(misfits) == lines.size:
+        cut_off = lines.size - 1 if lines.cut_off else None
+        mended = {
+            row: _mended(block, row, cells, layout, row == cut_off)
+            for row, cells in misfits.items()
+        }
+        data = _with_lines(data, mended)
         block.columns = _parse(data, layout, note)
-        misfits = _spilled(block, layout)
-    if misfits:
-        block.ragged.update(misfits)
-        texts = data.split(b"\n")
-        for row in misfits:
-            texts[row] = b""
-        block.columns = _parse(b"\n".join(texts), layout, note)
-    if len(block) != lines.count:
+    if spilled := {} if typed else _spilled(block, layout):
+        block.ragged.update(spilled)
+        block.columns = _parse(_with_lines(data, dict.fromkeys(spilled, b"")), layout, note)
+    if len(block) != lines.size:
         raise InputError(
             f"{name} has a quote that is not closed, between lines {lines.first} and "
-            f"{lines.first + lines.count - 1}."
+            f"{lines.first + lines.size - 1}."
         )
     return block
+
+
+def _with_lines(data: bytes, new_lines: dict[int, bytes]) -> bytes:
+    ends = np.flatnonzero(np.frombuffer(data, np.uint8) == ord("\n"))
+    parts, done = [], 0
+    for row, line in sorted(new_lines.items()):
+        parts += [data[done : ends[row - 1] + 1 if row else 0], line]
+        done = ends[row]
+    return b"".join([*parts, data[done:]])
 
 
 def _parse(data: bytes, layout: Layout, on_misfit: Any) -> list[Strings]:

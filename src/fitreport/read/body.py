@@ -1,7 +1,7 @@
 """Which lines of a block are data, and not blanks, comments, titles, totals or footers."""
 
-import re
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 import numpy as np
 
@@ -13,12 +13,8 @@ from fitreport.read.dialect import is_comment
 from fitreport.read.header import ABSENT, BLANK, DATE, NUMBER, WORDS, letters
 from fitreport.read.layout import Layout, title_of
 from fitreport.read.names import fold
+from fitreport.read.totals import label_recurs, summing_rows, total_label
 
-_TOTAL = (
-    r"(?:(?:grand|sub) ?-?)?(?:totals?|totale|totaal|totaux|totais|sum|soma|suma|summe|somme"
-    r"|gesamt|insgesamt|gesamtergebnis|average|mean|итого|合计|合計)"
-    r"(?: geral| general| général| result| \(.*\))?[:*.]?"
-)
 MOST_GAPS_CHECKED = 50
 
 
@@ -40,24 +36,26 @@ class Body:
 
 def body_of(block: Block, layout: Layout, name: str, last: bool) -> Body:
     is_data = _filled_rows(block, layout)
-    notes = [row for row in _starting_with(block, 0, ["#", "/", "`"]) if _is_remark(block, row)]
+    notes = [
+        row for row in block.matching(0, ["#", "//", "```"], r"(\D|$)") if _is_remark(block, row)
+    ]
     notes += [row for row, cells in block.ragged.items() if is_comment(cells)]
     is_data[notes] = False
     headers = _repeated_headers(block, layout, name, is_data)
-    titles, ends = [], []
-    for end in [*headers, *([len(block)] if last else [])]:
-        closing = _closing_lines(block, layout, is_data, end)
-        is_data[closing] = False
-        ends += closing
-        if end < len(block):
-            above = max([*closing, *(row for row in notes if row == end - 1)], default=None)
-            is_title = above is not None and _total_label(block.cells(above)) is None
-            titles.append(title_of(block.cells(above)) if is_title and above is not None else "")
-    totals = [row for row in ends if _total_label(block.cells(row)) is not None]
-    totals += _unlabelled_or_leading_total(block, layout, is_data, last)
+    titles: list[str] = []
+    closing: list[int] = []
+    totals: list[int] = []
+    for start, end in pairwise([0, *headers, *([len(block)] if last else [])]):
+        lines = _closing_lines(block, layout, is_data, end)
+        is_data[lines] = False
+        totals += [row for row in lines if total_label(block.cells(row)) is not None]
+        closing += [row for row in lines if row not in totals]
+        above = [row for row in (*lines, end - 1) if row in closing or row in notes]
+        titles.append(title_of(block.cells(max(above))) if above else "")
+        if start or block.first_line == layout.header.first_data + 1:
+            totals += summing_rows(block, layout, start + np.flatnonzero(is_data[start:end]))
     is_data[totals] = False
-    # A label that other rows have too is a value of its column, such as men, women, total.
-    values = [row for row in totals if _label_recurs(block, layout, is_data, row)]
+    values = [row for row in totals if label_recurs(block, layout, is_data, row)]
     is_data[values] = True
     _refuse_second_table(block, layout, name, is_data)
 
@@ -71,10 +69,10 @@ def body_of(block: Block, layout: Layout, name: str, last: bool) -> Body:
         offsets=None if whole else rows,
         malformed=np.searchsorted(rows, sorted(row for row in block.ragged if is_data[row])),
         padded=[block.first_line + row for row in block.padded],
-        notes=sorted(block.first_line + row for row in {*notes, *ends} - set(totals)),
+        notes=sorted(block.first_line + row for row in {*notes, *closing}),
         totals=sorted(block.first_line + row for row in set(totals) - set(values)),
         kept_totals=bool(values),
-        sections=list(zip(np.searchsorted(rows, headers).tolist(), titles, strict=True)),
+        sections=list(zip(np.searchsorted(rows, headers).tolist(), titles, strict=False)),
     )
 
 
@@ -86,17 +84,6 @@ def _filled_rows(block: Block, layout: Layout) -> Mask:
         if filled.all():
             break
     return filled
-
-
-def _starting_with(block: Block, place: int, texts: list[str]) -> list[int]:
-    """The rows whose cell in this column starts with one of the texts, in any case."""
-    cells = block.columns[place]
-    data = arrays.content(cells)
-    initials = {case(text[0]).encode()[:1] for text in texts for case in (str.lower, str.upper)}
-    if not any(initial in data for initial in initials):
-        return []
-    starts = "|".join(re.sub(r"([!-/:-@[-`{-~])", r"\\\1", text) for text in texts)
-    return np.flatnonzero(arrays.matches(cells, f"^(?:{starts})")).tolist()
 
 
 def _is_remark(block: Block, row: int) -> bool:
@@ -112,15 +99,7 @@ def _repeated_headers(block: Block, layout: Layout, name: str, is_data: Mask) ->
         return []
     place = layout.header.names.index(words[0])
     ragged = [row for row, cells in block.ragged.items() if words[0] in cells]
-    suspects = _starting_with(block, place, words)
-    if len(suspects) > MOST_GAPS_CHECKED:  # labels such as "Site 4" under "Site"
-        lengths = np.diff(arrays.offsets(block.columns[place]))[suspects]
-        suspects = np.array(suspects)[np.isin(lengths, [len(w.encode()) for w in words])].tolist()
-        for other in (p for p in layout.kept[:50] if layout.profile.columns[p : p + 1] == NUMBER):
-            if letters(layout.header.names[other : other + 1]) == WORDS:
-                named = set(_starting_with(block, other, words))
-                suspects = [row for row in suspects if row in named]
-                break
+    suspects = block.matching(place, words)
     headers = []
     for row in sorted({*suspects, *ragged}):
         cells = [fold(cell) for cell in block.cells(row) if cell]
@@ -163,7 +142,7 @@ def _closing_lines(block: Block, layout: Layout, is_data: Mask, end: int) -> lis
         if not is_data[row]:
             continue
         cells = block.cells(row)
-        if _total_label(cells) is None and not _is_note(cells, layout, row in block.ragged):
+        if total_label(cells) is None and not _is_note(cells, layout, row in block.ragged):
             # A block's title may be a year, alone on its line.
             lone = sum(map(bool, cells)) == 1 and row == end - 1 < len(block) - 1
             if not (lone and (row in block.ragged or not is_data[row - 1])):
@@ -190,28 +169,3 @@ def _is_note(cells: list[str], layout: Layout, ragged: bool) -> bool:
         DATE in under_values and DATE in layout.profile.columns
     )
     return not has_numbers and (ragged or WORDS in under_values or DATE in under_values)
-
-
-def _total_label(cells: list[str]) -> int | None:
-    """The place of a label such as "Total" that comes before the row's numbers."""
-    for place, cell in enumerate(cells[:10]):
-        if re.fullmatch(_TOTAL, cell, re.IGNORECASE):
-            return place
-        if letters([cell]) not in (BLANK, ABSENT):
-            break
-    return None
-
-
-def _label_recurs(block: Block, layout: Layout, is_data: Mask, row: int) -> bool:
-    cells = block.cells(row)
-    place = _total_label(cells)
-    if place is None or layout.profile.columns[place : place + 1] != WORDS:
-        return False
-    rows = [other for other in _starting_with(block, place, [cells[place]]) if is_data[other]]
-    return any(fold(block.columns[place][other].as_py()) == fold(cells[place]) for other in rows)
-
-
-def _unlabelled_or_leading_total(
-    block: Block, layout: Layout, is_data: Mask, last: bool
-) -> list[int]:
-    return []

@@ -23,6 +23,7 @@ FIELDS = np.dtype(
         ("zone_minutes", "i2"),
     ]
 )
+_RECORD = np.dtype((np.void, FIELDS.itemsize))
 UNREADABLE, ABSENT, READ = range(3)
 
 _YEAR, _ANY_YEAR = "(?P<year>9999)", "'?(?P<year>9999|99)"
@@ -64,12 +65,13 @@ def date_fields(cells: Strings) -> NDArray[np.void]:
     fields = np.zeros(len(cells), FIELDS)
     codes, shapes = arrays.shapes(cells)
     data, starts = arrays.content(cells), arrays.offsets(cells)[:-1]
-    order = np.argsort(codes, kind="stable")
+    order = np.argsort(codes.astype(np.min_scalar_type(len(shapes))), kind="stable")
     bounds = np.concatenate([[0], np.cumsum(np.bincount(codes))])
     for code, outline in enumerate(shapes.to_pylist()):
         rows = order[bounds[code] : bounds[code + 1]]
         if spelling := spelling_of(outline):
-            fields[rows] = _read(spelling, data, starts[rows])
+            # As raw records: numpy copies named fields one at a time.
+            fields.view(_RECORD)[rows] = _read(spelling, data, starts[rows]).view(_RECORD)
         elif form_of_shape(outline).kind in ("empty", "missing"):
             fields["state"][rows] = ABSENT
     return fields

@@ -1,17 +1,19 @@
 """A column as dates, with one order of day and month and one run of centuries."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from fitreport.errors import InputError
 from fitreport.read import arrays
-from fitreport.read.arrays import Floats, Integers, Mask
+from fitreport.read.arrays import Floats, Integers, Mask, Moments
 from fitreport.read.datefields import ABSENT, READ, date_fields
 from fitreport.read.source import Column, are_few
 
-Moments = NDArray[np.datetime64]
 Fields = NDArray[np.void]
 
 NO_DATE = np.datetime64("NaT", "s")
@@ -28,38 +30,41 @@ class Dates:
 
 
 def holds_dates(column: Column) -> bool:
-    read = unread = 0
+    """Whether to try dates, by the first block with values. `read_dates` checks every cell."""
     for piece in column.text().pieces:
         if not arrays.matches(piece.cells, r"\d\d").any():
             continue
         fields = date_fields(piece.cells)
         times = np.bincount(piece.codes, minlength=len(fields))
         valid = ~np.isnat(_moments(fields, "dmy")) | ~np.isnat(_moments(fields, "mdy"))
-        read += int(times[valid].sum())
-        unread += int(times[~valid & (fields["state"] != ABSENT)].sum())
-    return read > unread
+        return bool(times[valid].sum() > times[~valid & (fields["state"] != ABSENT)].sum())
+    return False
 
 
 def read_dates(column: Column) -> Dates:
+    if (stored := column.source.moments(column.position)) is not None:
+        absent = np.isnat(stored)
+        if column.among_selected(~absent).any():
+            column.report_gaps({"empty": absent})
+            return Dates(stored)
     text = column.text()
     fields = np.concatenate([date_fields(piece.cells) for piece in text.pieces])
     ends = np.cumsum([len(piece.cells) for piece in text.pieces])[:-1]
 
-    def by_row(values: NDArray[np.generic]) -> NDArray:  # type: ignore[type-arg]
-        return text.spread(np.split(values, ends), values.dtype)
+    def by_row(of: Callable[[Fields], NDArray[Any]]) -> NDArray[Any]:
+        return text.spread(map(of, np.split(fields, ends)), of(fields[:0]).dtype)
 
-    order = column.options.date_order
+    order: str | None = column.options.date_order
     if fields["either_way"].any():
         order = order or _evident_order(fields)
-        doubtful = fields["either_way"] & (fields["day"] != fields["month"])
-        if order is None and doubtful.any():
+        if order is None and _depend_on_order(fields).any():
             raise column.refusal(
-                f"has dates such as {column.example(by_row(doubtful))}, where the day or the "
-                "month could be first. Say which: --date-order dmy or --date-order mdy."
+                f"has dates such as {column.example(by_row(_depend_on_order))}, where the day "
+                "or the month could be first. Say which: --date-order dmy or --date-order mdy."
             )
         if not column.options.date_order and _year_could_be_first(fields, order):
             raise column.refusal(
-                f"has dates such as {column.example(by_row(fields['either_way']))}, where the "
+                f"has dates such as {column.example(by_row(_depend_on_order))}, where the "
                 "year could be first. Write four-digit years, or give --date-order if it is last."
             )
         if order:
@@ -69,17 +74,18 @@ def read_dates(column: Column) -> Dates:
         years = full_years(column, fields["year"][short])
         fields["year"][short] = years
         fields["short_year"][short] = False
-    moments = by_row(_moments(fields, order))
-    absent = by_row(fields["state"] == ABSENT)
+    moments = by_row(lambda part: _moments(part, order))
+    absent = by_row(lambda part: part["state"] == ABSENT)
     if (declared := column.declared_missing(numbers_too=True)) is not None:
         moments[declared] = NO_DATE
         absent |= declared
     strays = np.isnat(moments) & ~absent
-    _refuse_strays(column, strays, ~np.isnat(moments), by_row(_fit_other_order(fields, order)))
+    other_order = by_row(lambda part: _fit_other_order(part, order)) if strays.any() else strays
+    _refuse_strays(column, strays, ~np.isnat(moments), other_order)
     column.report_gaps({"empty or marked": absent, "without a readable date": strays})
     zones = fields["zone_minutes"][fields["state"] == READ]
     differ = zones.min() != zones.max()
-    return Dates(moments, order, by_row(fields["zone_minutes"]) if differ else None)
+    return Dates(moments, order, by_row(lambda part: part["zone_minutes"]) if differ else None)
 
 
 def _refuse_strays(column: Column, strays: Mask, read: Mask, other_order: Mask) -> None:
@@ -97,6 +103,10 @@ def _refuse_strays(column: Column, strays: Mask, read: Mask, other_order: Mask) 
             f"has {column.example(strays)}, which is not a date such as 2020-03-15. "
             "For separate columns of years and months, use --year and --month."
         )
+
+
+def _depend_on_order(fields: Fields) -> Mask:
+    return fields["either_way"] & (fields["day"] != fields["month"])
 
 
 def _fit_other_order(fields: Fields, order: str | None) -> Mask:
@@ -145,16 +155,22 @@ def _year_up_to(short: Integers, latest: int) -> Integers:
     return latest - (latest - short) % 100
 
 
+@cache
+def _first_days_of_months() -> Moments:
+    return np.arange(f"{FIRST_YEAR}-01", f"{LAST_YEAR + 1}-02", dtype="M8[M]").astype("M8[D]")
+
+
 def _moments(fields: Fields, order: str | None) -> Moments:
     swapped = fields["either_way"] & (order == "mdy")
     day = np.where(swapped, fields["month"], fields["day"]).astype(np.int64)
     month = np.where(swapped, fields["day"], fields["month"]).astype(np.int64)
     year = fields["year"].astype(np.int64)
-    year = np.where(fields["short_year"], _year_up_to(year, LATEST_SHORT_YEAR), year)
+    short = np.flatnonzero(fields["short_year"])
+    year[short] = _year_up_to(year[short], LATEST_SHORT_YEAR)
     valid = (fields["state"] == READ) & (month >= 1) & (month <= 12) & (day >= 1)
     valid &= (year >= FIRST_YEAR) & (year <= LAST_YEAR)
     months = np.where(valid, (year - FIRST_YEAR) * 12 + month - 1, 0)
-    first_days = np.arange(f"{FIRST_YEAR}-01", f"{LAST_YEAR + 1}-02", dtype="M8[M]").astype("M8[D]")
+    first_days = _first_days_of_months()
     days = first_days[months] + (day - 1).astype("m8[D]")
     valid &= days < first_days[months + 1]
     return np.where(valid, days + fields["second"].astype("m8[s]"), NO_DATE)

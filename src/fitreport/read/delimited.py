@@ -21,9 +21,9 @@ from fitreport.read.duplicates import Hashes, cell_hashes, combined, mixed
 from fitreport.read.header import NUMBER
 from fitreport.read.layout import ONE_COLUMN, describe, find_layout
 from fitreport.read.log import Log, counted, on_lines
-from fitreport.read.marks import thousands_marks
-from fitreport.read.scan import Forms, Scan, scan
+from fitreport.read.scan import Forms, Scan, scan_all
 from fitreport.read.text import Piece, Text
+from fitreport.read.thousands import thousands_marks
 
 Result = TypeVar("Result")
 
@@ -80,7 +80,7 @@ class Delimited:
         runs: dict[int, list[Forms]] = {place: [] for place in numeric}
 
         def read(body: Body) -> tuple[Body, list[Scan], list[Piece]]:
-            scans = [scan(body.columns[place], self._thousands) for place in numeric]
+            scans = scan_all([body.columns[place] for place in numeric], self._thousands)
             pieces = [Piece.of(body.columns[place]) for place in texts]
             return replace(body, columns=[]), scans, pieces
 
@@ -114,9 +114,12 @@ class Delimited:
             self._texts[position] = Text(pieces)
         return self._texts[position]
 
+    def moments(self, position: int) -> None:
+        return None
+
     def first_scans(self) -> Iterator[Scan]:
         columns = next(self._each_body(lambda body: body.columns))
-        return (scan(column) for column in columns)
+        return iter(scan_all(columns))
 
     def row_hashes(self) -> Hashes:
         parts = self._each_body(lambda body: combined(map(cell_hashes, body.columns), body.size))
@@ -226,11 +229,9 @@ class Delimited:
 def _from_line(blocks: Iterator[stream.Lines], first: int) -> Iterator[stream.Lines]:
     for lines in blocks:
         skipped = max(0, first - lines.first)
-        if skipped < lines.count:
+        if skipped < lines.size:
             data = lines.data.split(b"\n", skipped)[-1] if skipped else lines.data
-            yield lines._replace(
-                first=lines.first + skipped, count=lines.count - skipped, data=data
-            )
+            yield lines._replace(first=lines.first + skipped, size=lines.size - skipped, data=data)
 
 
 def _in_threads(

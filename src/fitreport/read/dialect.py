@@ -27,6 +27,7 @@ class Dialect:
         if self.wrapped:
             data = _unwrapped(data)
         if self.spaces:
+            data = data.replace(b"\r", b"")
             data = data.replace(b"\t", b" " * self.spaces).replace(b" " * self.spaces, separator)
             data = data.replace(separator + b" ", separator)
             while separator * 2 in data:

@@ -86,89 +86,115 @@ class Header:
     profile: Profile
 
 
-def find_header(rows: list[list[str]], wanted: Collection[str], aligned: bool) -> Header:
-    """`wanted` holds folded names that the user expects, which settles a doubt between rows."""
-    width, _ = usual_width(rows)
-    kinds = [letters(row) for row in rows]
-    usable = [place for place, row in enumerate(rows) if any(row) and not is_comment(row)]
-    usual = [place for place in usable if len(rows[place]) == width]
-    profile = Profile.of([kinds[place] for place in usual])
-    used = len(profile.columns.rstrip())
+class _Head:
+    """The first lines of a file, split into cells. Rows are known by their place in it."""
 
-    def names_in(place: int) -> list[str]:
-        names = [as_shown(cell) for cell in rows[place]]
+    def __init__(self, rows: list[list[str]], wanted: Collection[str], aligned: bool) -> None:
+        self.rows, self.wanted, self.aligned = rows, set(wanted), aligned
+        self.width, _ = usual_width(rows)
+        self.kinds = [letters(row) for row in rows]
+        self.usable = [place for place, row in enumerate(rows) if any(row) and not is_comment(row)]
+        self.usual = [place for place in self.usable if len(rows[place]) == self.width]
+        self.profile = Profile.of([self.kinds[place] for place in self.usual])
+
+    def names_in(self, place: int) -> list[str]:
+        names = [as_shown(cell) for cell in self.rows[place]]
         if is_comment(names) and not re.match("#$|# of ", names[0]):
             names[0] = names[0].lstrip("#/ ")
-        return names[1:] if aligned and names[0] == "#" and len(names) > width else names
+        return names[1:] if self.aligned and names[0] == "#" and len(names) > self.width else names
 
-    def wide_enough(place: int) -> bool:
-        count = len(names_in(place))
-        return count >= max(used - 1, min(2, width)) and not (aligned and count > width)
+    def spans_table(self, place: int) -> bool:
+        count = len(self.names_in(place))
+        fewest = max(len(self.profile.columns.rstrip()) - 1, min(2, self.width))
+        too_many = self.aligned and count > self.width
+        return count >= fewest and not too_many and self.profile.is_full(self.kinds[place])
 
-    def score(place: int) -> int:
-        return len({fold(name) for name in names_in(place)} & set(wanted))
+    def wanted_in(self, place: int) -> int:
+        return len(self.wanted and self.wanted & set(map(fold, self.names_in(place))))
 
-    data = [p for p in usable if profile.fits(kinds[p]) and len(rows[p]) >= min(2, width)]
-    data = [p for p in data if profile.is_full(kinds[p])] or data
+    def first_data(self, candidates: list[int]) -> int | None:
+        data = [
+            place
+            for place in self.usable
+            if len(self.rows[place]) >= min(2, self.width) and self.profile.fits(self.kinds[place])
+        ]
+        data = [place for place in data if self.profile.is_full(self.kinds[place])] or data
+        # Above a narrow table, a line such as "Year, 2020" looks like data.
+        for place in candidates:
+            if before := [row for row in data if row < place]:
+                pairs = all(re.fullmatch(f"{WORDS}. *", self.kinds[row]) for row in before)
+                new = self.rows[place] not in self.rows[:place]
+                set_apart = not any(self.rows[place - 1]) or self.wanted_in(place)
+                labelled = all(self.rows[row][0].endswith(":") for row in before)
+                first = place == candidates[0]
+                if pairs and new and (set_apart or labelled or first) and len(before) < len(data):
+                    return data[len(before)]
+                break
+        return data[0] if data else None
+
+    def row_of_words(self, above: list[int]) -> int | None:
+        """The row with the wanted names, else the nearest to the data that is not units."""
+        above = [place for place in above if place in self.usable or self.wanted_in(place)] or above
+        most = max(map(self.wanted_in, above), default=0)
+        above = [place for place in above if self.wanted_in(place) == most]
+        if len(above) > 1 and above[-2] == above[-1] - 1:
+            upper, lower = (list(filter(None, self.rows[place])) for place in above[-2:])
+            units = sum(bool(re.fullmatch(_UNIT, cell, re.IGNORECASE)) for cell in lower)
+            unit_like = units > len(lower) / 2 or len(set(lower)) < len(set(upper))
+            if unit_like and len(set(upper)) >= len(lower):
+                return above[-2]
+        return above[-1] if above else None
+
+    def row_with_numbers(self, start: int, chosen: int | None) -> int | None:
+        """Names may be numbers, such as years."""
+        for place in self.usable:
+            if place > start:
+                break
+            if place != chosen and self.spans_table(place):
+                named = self.wanted_in(place) > (0 if chosen is None else self.wanted_in(chosen))
+                row, kinds = self.rows[place], self.kinds[place]
+                if named or (chosen is None and _are_numeric_names(row, kinds, self.profile)):
+                    chosen = place
+        return chosen
+
+    def units_below(self, header: int, start: int) -> tuple[list[str], int]:
+        """A row of units, and where the data begins after it and after any rule of dashes."""
+        units: list[str] = []
+        end = header + 1
+        for place in range(header + 1, start + 1):
+            row, kinds = self.rows[place], self.kinds[place]
+            if place not in self.usable:
+                continue
+            only_words = WORDS in self.profile.under_values(kinds)
+            only_words = only_words and not self.profile.has_values(kinds)
+            if only_words and not units:
+                units = row
+            elif not all(re.fullmatch("[-=:+ ]{3,}|", cell) for cell in row):
+                break
+            end = place + 1
+        return units, end
+
+
+def find_header(rows: list[list[str]], wanted: Collection[str], aligned: bool) -> Header:
+    """`wanted` holds folded names that the user expects, which settle a doubt between rows."""
+    head = _Head(rows, wanted, aligned)
     candidates = [
-        p for p, row in enumerate(kinds) if wide_enough(p) and profile.could_be_names(row)
+        place
+        for place, kinds in enumerate(head.kinds)
+        if head.profile.could_be_names(kinds) and head.spans_table(place)
     ]
-    start = _past_key_value_lines(rows, kinds, data, candidates) if data else len(rows)
-    above = [place for place in candidates if place < start]
-    above = [place for place in above if place in usable or score(place)] or above
-    chosen = _choose(above, rows, [score(place) for place in above]) if data else None
-    if not data:
-        chosen = max(above, key=score, default=None)
-    # Names may be numbers, such as years.
-    numeric = [p for p in usable if p <= start and wide_enough(p) and profile.is_full(kinds[p])]
-    for place in numeric:
-        named = score(place) > (0 if chosen is None else score(chosen))
-        if named or (chosen is None and _are_numeric_names(rows[place], kinds[place], profile)):
-            chosen = place
+    start = head.first_data(candidates)
+    if start is None:  # a table of text alone
+        start = max(filter(head.spans_table, head.usable), key=head.wanted_in, default=0)
+        chosen: int | None = start
+    else:
+        chosen = head.row_of_words([place for place in candidates if place < start])
+        chosen = head.row_with_numbers(start, chosen)
     if chosen is None:
-        return Header([], [], None, min(usual or usable, default=0), width, profile)
-
-    names, units, first_data = names_in(chosen), [], chosen + 1
-    for place in range(chosen + 1, min(start + 1, len(rows)) if data else 0):
-        is_rule = any(rows[place]) and all(re.fullmatch("[-=:+ ]{3,}|", c) for c in rows[place])
-        if is_rule or not any(rows[place]) or is_comment(rows[place]):
-            first_data = place + 1 if is_rule or first_data == place else first_data
-        elif (
-            not units
-            and WORDS in profile.under_values(kinds[place])
-            and not profile.has_values(kinds[place])
-        ):
-            units, first_data = rows[place], place + 1
-        else:
-            break
-    return Header(names, units, chosen, first_data, width, profile)
-
-
-def _past_key_value_lines(
-    rows: list[list[str]], kinds: list[str], data: list[int], candidates: list[int]
-) -> int:
-    """The first data row. Above a narrow table, a line such as "Year, 2020" looks like one."""
-    for place in candidates:
-        before = [row for row in data if row < place]
-        if not before:
-            continue
-        pairs = all(re.fullmatch(f"{WORDS}. *", kinds[row]) for row in before)
-        if pairs and len(before) < len(data) / 2 and rows[place] not in rows[:place]:
-            return data[len(before)]
-        break
-    return data[0]
-
-
-def _choose(above: list[int], rows: list[list[str]], scores: list[int]) -> int | None:
-    """The row with the wanted names, else the nearest to the data that is not a row of units."""
-    above = [place for place, score in zip(above, scores, strict=True) if score == max(scores)]
-    if len(above) > 1 and above[-2] == above[-1] - 1:
-        upper, lower = (list(filter(None, rows[place])) for place in above[-2:])
-        units = sum(bool(re.fullmatch(_UNIT, cell, re.IGNORECASE)) for cell in lower)
-        names_above = len(set(upper)) >= len(lower)
-        if names_above and (units > len(lower) / 2 or len(set(lower)) < len(set(upper))):
-            return above[-2]
-    return above[-1] if above else None
+        first = min(head.usual or head.usable, default=0)
+        return Header([], [], None, first, head.width, head.profile)
+    units, first = head.units_below(chosen, start)
+    return Header(head.names_in(chosen), units, chosen, first, head.width, head.profile)
 
 
 def _are_numeric_names(row: list[str], kinds: str, profile: Profile) -> bool:

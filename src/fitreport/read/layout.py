@@ -8,7 +8,7 @@ from fitreport.errors import InputError
 from fitreport.read import limits
 from fitreport.read.dialect import Dialect, is_comment, likely_dialects
 from fitreport.read.header import BLANK, NUMBER, WORDS, Header, Profile, find_header, letters
-from fitreport.read.log import Log, on_lines
+from fitreport.read.log import Log
 from fitreport.read.spelling import as_shown
 
 HEAD_LINES, FEWEST_HEAD_LINES, HEAD_BYTES = 400, 40, 1 << 15
@@ -149,9 +149,7 @@ def describe(layout: Layout, word: str, log: Log) -> None:
     elif header.row:
         log.add(f"The column names are on {word} {header.row + 1}; what is above is skipped.")
     if header.units and header.row is not None:
-        log.add(
-            f"The row of text below the names is read as units ({on_lines([header.first_data], 1, word)})."
-        )
+        log.add(f"The text below the names, on {word} {header.first_data}, is read as units.")
     if header.names and len(header.names) <= layout.kept[-1]:
         which = "first holds row names" if layout.has_index else "last is the unnamed one"
         log.add(f"There is one more column than there are names: the {which}.")

@@ -13,10 +13,11 @@ from fitreport.read.arrays import Floats, Mask
 from fitreport.read.codes import likely_code
 from fitreport.read.dates import parse_date
 from fitreport.read.log import listed
-from fitreport.read.marks import settle_marks
+from fitreport.read.marks import Elsewhere
 from fitreport.read.scan import Scan, scan
 from fitreport.read.source import Column, are_few
 from fitreport.read.spelling import form_of
+from fitreport.read.thousands import settle
 
 DAYS = {"day": 1.0, "year": 365.25}
 
@@ -60,7 +61,7 @@ def parse_number(text: str, decimal: str | None = None) -> float | None:
 
 
 def holds(column: Column, scanned: Scan) -> Literal["number", "text", "empty"]:
-    counts = scanned.counts()
+    counts = scanned.counts
     if not any(form.kind == "text" for form in counts):
         return "number" if any(form.is_number for form in counts) else "empty"
     strays = np.count_nonzero(column.among_selected(_strays(column, scanned)))
@@ -76,8 +77,7 @@ def _strays(column: Column, scanned: Scan) -> Mask:
     return texts if declared is None else texts & ~declared
 
 
-def read_numbers(column: Column, scanned: Scan, elsewhere: Callable[[], str | None]) -> Numbers:
-    """`elsewhere` gives the decimal mark of the file's other columns."""
+def read_numbers(column: Column, scanned: Scan, elsewhere: Elsewhere) -> Numbers:
     content = holds(column, scanned)
     if content == "empty":
         raise column.refusal("has no values.")
@@ -87,12 +87,8 @@ def read_numbers(column: Column, scanned: Scan, elsewhere: Callable[[], str | No
             f"holds text, such as {example}, where numbers are needed. "
             "If that means “no value”, name it with --missing."
         )
-    counts = scanned.counts()
-    # Settling works in place, and the scan must stay as it is for a second reading.
-    rewrites = any(form.kind == "three" for form in counts) or column.options.thousands
-    if rewrites or not scanned.values.flags.writeable:
-        scanned = Scan(scanned.values.copy(), scanned.runs)
-    values = scanned.values
+    counts = scanned.counts
+    values, misfits = settle(column, scanned, elsewhere)
     gaps: dict[str, Mask] = {}
     if any(form.kind == "empty" for form in counts):
         gaps["empty"] = scanned.where(lambda form: form.kind == "empty")
@@ -101,47 +97,31 @@ def read_numbers(column: Column, scanned: Scan, elsewhere: Callable[[], str | No
         gaps[f"marked {marks}"] = scanned.where(lambda form: form.kind == "missing")
     if any(form.kind == "text" for form in counts):
         gaps["with text"] = scanned.where(lambda form: form.kind == "text")
+    used = {form.mark for form in counts if form.kind in ("decimal", "grouped")}
+    decimal = column.options.decimal or (used.pop() if len(used) == 1 else None)
     unit, bare = _unit(column, scanned)
     dropped = {
         f"without the {unit} sign": bare,
-        "with the other decimal mark": _mixed(column, scanned, elsewhere),
+        "with the other decimal mark": misfits,
         "infinite": np.isinf(values),
     }
     for code in column.options.missing:
-        if (number := parse_number(code, ".")) is not None:
+        if (
+            number := parse_number(code, "," if decimal == "," and "," in code else ".")
+        ) is not None:
             dropped[f"with the code {code}"] = values == number
     for reason, cells in dropped.items():
         if cells is not None and cells.any():
             values = np.where(cells, np.nan, values)
             gaps[reason] = cells
     column.report_gaps(gaps)
-    used = {form.mark for form in counts if form.kind in ("decimal", "grouped")}
-    decimal = column.options.decimal or (used.pop() if len(used) == 1 else None)
     unit = unit or column.source.units.get(column.position)
     return Numbers(column.name, values, unit, decimal=decimal)
 
 
-def _mixed(column: Column, scanned: Scan, elsewhere: Callable[[], str | None]) -> Mask | None:
-    """Settle the marks, and refuse a column in which many cells disagree with them."""
-    others = settle_marks(column, scanned, elsewhere)
-    if others is None or not others.any():
-        return None
-    marked = scanned.where(lambda form: bool(form.mark)) & ~others
-    if are_few(int(others.sum()), int(marked.sum())):
-        return others
-    if not marked.any():
-        raise column.refusal(
-            f"has {column.example(others)}, which does not fit the given --decimal or --thousands."
-        )
-    raise column.refusal(
-        f"mixes number formats: {column.example(marked)} and {column.example(others)}. "
-        "Write them one way; --decimal and --thousands hold for a whole column."
-    )
-
-
 def _unit(column: Column, scanned: Scan) -> tuple[str | None, Mask | None]:
     """The one unit in the cells, and the cells that lack a percent sign where it is needed."""
-    units = sorted({form.unit for form in scanned.counts()} - {""})
+    units = sorted({form.unit for form in scanned.counts} - {""})
     if not units:
         return None, None
     cells = {unit: column.among_selected(scanned.where(_has_unit(unit))) for unit in units}

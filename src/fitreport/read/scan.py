@@ -6,7 +6,10 @@ decide for the whole column without the text.
 
 from collections import Counter
 from collections.abc import Callable, Collection
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -15,7 +18,7 @@ from fitreport.read import arrays
 from fitreport.read.arrays import Floats, Integers, Mask, Strings
 from fitreport.read.spelling import MISSING, NUMBER, TEXT, WHOLE, Form, form_of_shape
 
-COMMA_TO_DOT = bytes.maketrans(b",", b".")
+BATCH_CELLS = 1 << 16
 MANY_SHAPES = 200
 
 
@@ -31,74 +34,108 @@ class Forms:
 @dataclass(frozen=True)
 class Scan:
     values: Floats
-    runs: list[Forms] = field(default_factory=list)
+    runs: list[Forms]
 
+    @cached_property
     def counts(self) -> Counter[Form]:
         counts: Counter[Form] = Counter()
         for run in self.runs:
-            sizes = [run.size] if run.codes is None else np.bincount(run.codes).tolist()
-            for form, size in zip(run.forms, sizes, strict=False):
-                counts[form] += size
+            for code, form in enumerate(run.forms if run.codes is not None else run.forms[:1]):
+                size = run.size if run.codes is None else np.count_nonzero(run.codes == code)
+                counts[form] += int(size)
         return +counts
 
     def where(self, test: Callable[[Form], bool]) -> Mask:
         found = np.zeros(len(self.values), np.bool_)
         start = 0
         for run in self.runs:
-            passed = np.array([test(form) for form in run.forms])
-            if passed.any():
-                found[start : start + run.size] = True if run.codes is None else passed[run.codes]
+            for code, form in enumerate(run.forms):
+                if test(form):
+                    here = code == 0 if run.codes is None else run.codes == code
+                    found[start : start + run.size] |= here
             start += run.size
         return found
 
 
 def scan(cells: Strings, thousands: Collection[str] = ()) -> Scan:
     """Read cells. `thousands` holds the marks that the user has ruled out as decimal marks."""
-    plain = _plain_numbers(cells, thousands)
-    if plain is None:
-        return _by_shape(cells)
-    values, form, is_plain = plain
-    if is_plain.all():
-        return Scan(values, [Forms(len(cells), [form])])
-    others = np.flatnonzero(~is_plain)
-    rest = _by_shape(arrays.take(cells, others))
-    forms = [*rest.runs[0].forms, form]
-    codes = np.full(len(cells), len(forms) - 1, np.min_scalar_type(len(forms)))
-    codes[others] = rest.runs[0].codes
-    values = values.copy()
-    values[others] = rest.values
-    return Scan(values, [Forms(len(cells), forms, codes)])
+    return scan_all([cells], thousands)[0]
 
 
-def _plain_numbers(cells: Strings, thousands: Collection[str]) -> tuple[Floats, Form, Mask] | None:
-    """The short cut: the cells that end in a digit, if Arrow reads them and one form will do."""
+def scan_all(columns: list[Strings], thousands: Collection[str] = ()) -> list[Scan]:
+    """Scan columns of one length. Short ones go in batches, as each call has a fixed cost."""
+    step = max(1, BATCH_CELLS // max(1, len(columns[0]))) if columns else 1
+    scans = []
+    for start in range(0, len(columns), step):
+        batch = columns[start : start + step]
+        if plain := _plain_numbers(batch, thousands):
+            scans += [_completed(cells, *read) for cells, read in zip(batch, plain, strict=True)]
+        else:
+            scans += [
+                scan(cells, thousands) if len(batch) > 1 else _by_shape(cells) for cells in batch
+            ]
+    return scans
+
+
+def _plain_numbers(
+    columns: list[Strings], thousands: Collection[str]
+) -> list[tuple[Floats, Form, Mask | None]]:
+    """The short cut, where Arrow can read every cell that ends in a digit.
+
+    For each column: its values, one form, and the cells that still need a look, if any.
+    """
+    cells = columns[0] if len(columns) == 1 else pa.concat_arrays(columns)
     data, bounds = arrays.content(cells), arrays.offsets(cells)
-    marks = [mark for mark in ".," if mark.encode() in data]
-    if len(marks) > 1 or any(mark in thousands for mark in marks):
-        return None
-    mark = "".join(marks)
+    mark = "".join(mark for mark in ".," if mark.encode() in data)
+    if not data or len(mark) > 1 or mark in thousands:
+        return []
     lengths = np.diff(bounds)
     is_plain = (arrays.byte_at(data, bounds[1:] - 1) - ord("0") < 10) & (lengths > 0)
-    dotted = data.translate(COMMA_TO_DOT) if mark == "," else data
-    candidates = arrays.refilled(cells, dotted, is_plain)
+    dotted = data.replace(b",", b".") if mark == "," else data
+    candidates = arrays.refilled(cells, dotted, None if is_plain.all() else is_plain)
     try:
         arrays.floats(candidates[:100])  # Arrow is slow to fail on a whole block of text.
         values = arrays.floats(candidates)
     except pa.ArrowInvalid:
-        return None
-    if not mark:
-        return values, WHOLE, is_plain
+        return []
+    by_column = (len(columns), -1)
+    values, is_plain = values.reshape(by_column), is_plain.reshape(by_column)
+    lengths, ends = lengths.reshape(by_column), bounds[1:].reshape(by_column)
 
-    def three_digits(most: int) -> Mask:
-        fourth_last = arrays.byte_at(data, bounds[1:][:most] - 4)
-        return (fourth_last == ord(mark)) & (lengths[:most] >= 4)
+    def three_digits(part: Any) -> Mask:
+        return (arrays.byte_at(dotted, ends[part] - 4) == ord(".")) & (lengths[part] >= 4)
 
-    first = values[:500]
-    if (is_plain[:500] & ~three_digits(500) & (first != np.floor(first))).sum() >= 10:
-        return values, Form("decimal", mark), is_plain
-    if b"e" in data or b"E" in data:
-        return None
-    return values, Form("three", mark), is_plain & three_digits(len(cells))
+    first = np.s_[:, :200]
+    fractional = is_plain[first] & (values[first] != np.floor(values[first]))
+    # Enough cells such as 1.5 settle the column, whatever the form of each other cell.
+    settled = ((fractional & ~three_digits(first)).sum(axis=1) >= 10).tolist()
+    complete = np.logical_and.reduce(is_plain, axis=1)
+    edges = bounds[:: len(columns[0])].tolist()
+    read: list[tuple[Floats, Form, Mask | None]] = []
+    for place, (start, end) in enumerate(pairwise(edges)):
+        others = None if complete[place] else ~is_plain[place]
+        if dotted.find(b".", start, end) < 0:
+            read.append((values[place], WHOLE, others))
+        elif settled[place]:
+            read.append((values[place], Form("decimal", mark), others))
+        else:
+            exponents = max(data.find(b"e", start, end), data.find(b"E", start, end)) >= 0
+            others = ~(is_plain[place] & three_digits(place)) | exponents
+            read.append((values[place], Form("three", mark), others if others.any() else None))
+    return read
+
+
+def _completed(cells: Strings, values: Floats, form: Form, others: Mask | None) -> Scan:
+    if others is None:
+        return Scan(values, [Forms(len(cells), [form])])
+    rows = np.flatnonzero(others)
+    rest = _by_shape(arrays.take(cells, rows))
+    forms = [*rest.runs[0].forms, form]
+    codes = np.full(len(cells), len(forms) - 1, np.min_scalar_type(len(forms)))
+    codes[rows] = rest.runs[0].codes
+    values = values.copy()
+    values[rows] = rest.values
+    return Scan(values, [Forms(len(cells), forms, codes)])
 
 
 def _by_shape(cells: Strings) -> Scan:

@@ -24,7 +24,7 @@ _REST_OF_FIELD = re.compile(rb'(?:[^"]++|"")*+"( *[,;\t|]| *(?=\n))?')
 
 class Lines(NamedTuple):
     first: int  # the number of the first line
-    count: int
+    size: int
     data: bytes  # ends with a line end
     last: bool
     cut_off: bool  # the file ends here, without a line end
@@ -39,8 +39,9 @@ def blocks(
         data = rest + chunk
         cut_off = last and not data.endswith((b"\n", b"\r"))
         held = b"\r" if data.endswith(b"\r") and not last else b""
-        if b"\r" in data:
-            data = data.removesuffix(held).replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+        data = data.removesuffix(held)
+        if b"\r" in data and (line == 1 or not _arrow_handles_line_ends(data)):
+            data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
         if last:
             data = data.rstrip(b"\x1a") + b"\n" * cut_off
         end = len(data) if last else _end_of_block(data)
@@ -57,6 +58,13 @@ def blocks(
         if count:
             yield Lines(line, count, whole, last, cut_off)
         line += count
+
+
+def _arrow_handles_line_ends(data: bytes) -> bool:
+    """Whether Windows line ends can stay, which saves a fifth of the time."""
+    letters = np.frombuffer(data, np.uint8)
+    lone_returns = (letters[:-1] == ord("\r")) & (letters[1:] != ord("\n"))
+    return not (b'"' in data or data.endswith(b"\r") or lone_returns.any())
 
 
 def _end_of_block(data: bytes) -> int:
@@ -150,7 +158,8 @@ def _one_line_a_row(data: bytes, name: str, first: int, log: Log) -> tuple[bytes
     ends = np.flatnonzero(letters == ord("\n"))
     starts = np.concatenate([[0], ends[:-1] + 1])
     odd_quotes = np.logical_xor.reduceat(letters == ord('"'), starts)
-    parts, done = [], 0
+    parts: list[bytes] = []
+    done = 0
     for line in np.flatnonzero(odd_quotes).tolist():
         start = position = int(starts[line])
         if start < done or data.startswith(b"#", start):

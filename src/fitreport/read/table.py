@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from fitreport.errors import InputError
 from fitreport.options import Reading
 from fitreport.read import periods
-from fitreport.read.arrays import Floats, Mask, Rows
-from fitreport.read.dates import Dates, Moments, holds_dates, read_dates, serial_dates
+from fitreport.read.arrays import Floats, Mask, Moments, Rows
+from fitreport.read.dates import Dates, holds_dates, read_dates, serial_dates
 from fitreport.read.duplicates import repeats
 from fitreport.read.labels import Labels, read_labels
 from fitreport.read.log import Log, counted, on_lines
@@ -118,6 +118,8 @@ class Table:
         return Column(name, position, self._source, self._options, self._log, self.selected)
 
     def _content(self, column: Column) -> Kind:
+        if self._source.moments(column.position) is not None:
+            return "date"
         content = holds(column, self._source.scan(column.position))
         return "date" if content == "text" and holds_dates(column) else content
 

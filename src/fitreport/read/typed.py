@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
 from typing import Any, BinaryIO
 
 import numpy as np
@@ -12,14 +13,15 @@ from numpy.typing import NDArray
 from fitreport.errors import InputError
 from fitreport.options import Reading
 from fitreport.read import arrays, limits
-from fitreport.read.arrays import Rows
+from fitreport.read.arrays import Moments, Rows
 from fitreport.read.duplicates import Hashes, cell_hashes, combined
-from fitreport.read.marks import thousands_marks
 from fitreport.read.scan import Forms, Scan
 from fitreport.read.spelling import EMPTY, WHOLE
 from fitreport.read.text import Piece, Text
+from fitreport.read.thousands import thousands_marks
 
 PIECE_ROWS = 1 << 20
+NO_TIME = -(2**63)  # how numpy stores NaT
 _INDEX_NAME = r"|Unnamed: 0|__index_level_\d+__"
 
 
@@ -35,7 +37,7 @@ class Typed:
     ) -> None:
         if not header:
             raise InputError(f"{name} is empty.")
-        self.name, self.rows, self._fetch = name, rows, fetch
+        self.name, self.rows, self._fetch = name, rows, lru_cache(maxsize=1)(fetch)
         self.header = [column.strip() for column in header]
         self.units: dict[int, str] = {}
         self.malformed: Rows = np.empty(0, np.intp)
@@ -43,6 +45,7 @@ class Typed:
         self._thousands = thousands_marks(options)
         self._scans: dict[int, Scan] = {}
         self._texts: dict[int, Text] = {}
+        self._moments: dict[int, Moments | None] = {}
 
     def load(self, positions: Iterable[int]) -> None:
         columns = len(list(positions))
@@ -69,6 +72,11 @@ class Typed:
             self._texts[position] = _text_of(self._fetch(position))
         return self._texts[position]
 
+    def moments(self, position: int) -> Moments | None:
+        if position not in self._moments:
+            self._moments[position] = _moments_of(self._fetch(position))
+        return self._moments[position]
+
     def first_scans(self) -> Iterator[Scan]:
         columns = (self._fetch(position)[:10_000] for position in range(len(self.header)))
         return (_text_of(column).scan(()) for column in columns if not _is_numeric(column.type))
@@ -78,6 +86,8 @@ class Typed:
             column = self._fetch(position)
             if pa.types.is_floating(column.type):
                 return _scan_of_numbers(column).values.view(np.uint64)
+            if pa.types.is_timestamp(column.type) or pa.types.is_int64(column.type):
+                return _filled(column.cast(pa.int64()), np.int64, NO_TIME).view(np.uint64)
             text = self._texts.get(position) or _text_of(column)
             return text.spread((cell_hashes(piece.cells) for piece in text.pieces), np.uint64)
 
@@ -94,17 +104,31 @@ def _is_numeric(kind: Any) -> bool:
     return pa.types.is_integer(kind) or pa.types.is_floating(kind) or pa.types.is_decimal(kind)
 
 
+def _filled(column: Any, dtype: type, absent: float) -> NDArray[Any]:
+    values: NDArray[Any] = np.empty(len(column), dtype)
+    start = 0
+    for chunk in column.chunks:
+        part = values[start : start + len(chunk)]
+        part[:] = arrays.view(chunk, dtype)
+        if chunk.null_count:
+            part[arrays.view(chunk.is_null().cast(pa.uint8()), np.bool_)] = absent
+        start += len(chunk)
+    return values
+
+
+def _moments_of(column: Any) -> Moments | None:
+    if not pa.types.is_timestamp(column.type) and not pa.types.is_date(column.type):
+        return None
+    if getattr(column.type, "tz", None):
+        column = pc.local_timestamp(column)
+    seconds = column.cast(pa.timestamp("s"), safe=False).cast(pa.int64())
+    return _filled(seconds, np.int64, NO_TIME).view("M8[s]")
+
+
 def _scan_of_numbers(column: Any) -> Scan:
     if pa.types.is_decimal(column.type):
         column = column.cast(pa.string())  # the direct cast is not correctly rounded
-    values = np.empty(len(column))
-    start = 0
-    for chunk in column.cast(pa.float64(), safe=False).chunks:
-        part = values[start : start + len(chunk)]
-        part[:] = arrays.view(chunk, np.float64)
-        if chunk.null_count:
-            part[arrays.view(chunk.is_null().cast(pa.uint8()), np.bool_)] = np.nan
-        start += len(chunk)
+    values = _filled(column.cast(pa.float64(), safe=False), np.float64, np.nan)
     absent = np.isnan(values)
     codes = absent.view(np.uint8) if absent.any() else None
     return Scan(values, [Forms(len(values), [WHOLE, EMPTY], codes)])

@@ -1,0 +1,63 @@
+"""Rows that total the others."""
+
+import re
+
+import numpy as np
+
+from fitreport.read import arrays
+from fitreport.read.arrays import Mask, Rows
+from fitreport.read.block import Block
+from fitreport.read.header import ABSENT, BLANK, NUMBER, WORDS, letters
+from fitreport.read.layout import Layout
+from fitreport.read.scan import scan
+
+_TOTAL = re.compile(
+    r"(?:(?:grand|sub) ?-?)?(?:totals?|totale|totaal|totaux|totais|sum|soma|suma|summe|somme"
+    r"|gesamt|insgesamt|gesamtergebnis|average|mean|итого|合计|合計)"
+    r"(?: geral| general| général| result| \(.*\))?[:*.]?",
+    re.IGNORECASE,
+)
+FEWEST_ROWS_SUMMED = 4
+
+
+def total_label(cells: list[str]) -> int | None:
+    """The place of a label such as "Total" that comes before the row's numbers."""
+    for place, cell in enumerate(cells[:10]):
+        if _TOTAL.fullmatch(cell):
+            return place
+        if letters([cell]) not in (BLANK, ABSENT):
+            break
+    return None
+
+
+def label_recurs(block: Block, layout: Layout, is_data: Mask, row: int) -> bool:
+    """Whether other rows have this label too, which makes it a value: men, women, total."""
+    cells = block.cells(row)
+    place = total_label(cells)
+    if place is None or layout.profile.columns[place : place + 1] != WORDS:
+        return False
+    return bool(is_data[block.matching(place, [cells[place]])].any())
+
+
+def summing_rows(block: Block, layout: Layout, rows: Rows) -> list[int]:
+    """A first or last row that is the sum of the others, and says so or has no label at all."""
+    if len(rows) <= FEWEST_ROWS_SUMMED:
+        return []
+    for row, others in ((int(rows[-1]), rows[:-1]), (int(rows[0]), rows[1:])):
+        cells = block.cells(row)
+        first = cells[layout.kept[0]] if len(cells) > layout.kept[0] else "?"
+        says_so = re.match(r"(?i)(total|sum|all)\b", first) or total_label(cells) is not None
+        if (says_so or not first) and row not in block.ragged and _is_sum(block, row, others):
+            return [row]
+    return []
+
+
+def _is_sum(block: Block, row: int, others: Rows) -> bool:
+    sums = []
+    for column, kind in list(zip(block.columns, letters(block.cells(row)), strict=True))[:50]:
+        if kind == NUMBER:
+            values = scan(arrays.take(column, np.append(others, row))).values
+            parts, whole = values[:-1][np.isfinite(values[:-1])], values[-1]
+            if np.count_nonzero(parts) >= FEWEST_ROWS_SUMMED and 0 < abs(whole) < 1e300:
+                sums.append(parts.min() >= 0 and abs((parts / whole).sum() - 1) < 1e-4)
+    return bool(sums) and sum(sums) >= len(sums) / 2
