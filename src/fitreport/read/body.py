@@ -1,5 +1,6 @@
 """Which lines of a block are data, and not blanks, comments, titles, totals or footers."""
 
+import re
 from dataclasses import dataclass, field
 from itertools import pairwise
 
@@ -87,8 +88,9 @@ def _filled_rows(block: Block, layout: Layout) -> Mask:
 
 
 def _is_remark(block: Block, row: int) -> bool:
-    first = block.columns[0][row].as_py()
-    return is_comment([first]) and first != "#" and NUMBER not in letters(block.cells(row))
+    cells = block.cells(row)
+    kinds = letters(cells)
+    return is_comment(cells) and kinds[0] == WORDS and NUMBER not in kinds
 
 
 def _repeated_headers(block: Block, layout: Layout, name: str, is_data: Mask) -> list[int]:
@@ -160,10 +162,12 @@ def _is_note(cells: list[str], layout: Layout, ragged: bool) -> bool:
         return ragged
     if not written.startswith(WORDS):
         return False
-    if len(written) == 1 or next(filter(None, cells)).endswith(":"):
-        return True
+    first = next(filter(None, cells))
     under_values = layout.profile.under_values(kinds)
-    if ragged and len(cells) < len(layout.kept) and under_values.startswith(WORDS):
+    misplaced = under_values.startswith(WORDS)
+    if len(written) == 1 or (first.endswith(":") and not layout.labels_end_in_colons):
+        return True
+    if misplaced and (re.search(r"\w: ", first) or (ragged and len(cells) < len(layout.kept))):
         return True
     has_numbers = NUMBER in under_values or (
         DATE in under_values and DATE in layout.profile.columns

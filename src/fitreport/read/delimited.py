@@ -27,7 +27,7 @@ from fitreport.read.thousands import thousands_marks
 
 Result = TypeVar("Result")
 
-BLOCK_BYTES = 2 * limits.MB
+BLOCK_BYTES = 4 * limits.MB
 BLOCK_BYTES_PER_COLUMN = 4096  # each column of each block has a fixed cost
 MOST_THREADS = 4
 

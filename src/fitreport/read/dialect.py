@@ -59,7 +59,9 @@ def _unwrapped(data: bytes) -> bytes:
 
 
 def is_comment(row: list[str]) -> bool:
-    return bool(re.match(r"#(\s|$|#+\s|[a-z]{2})|//|```", row[0]))
+    """`#note` must be alone on its line: `#python` and `#ff0000` are also values."""
+    alone = row[0].startswith("#") and not any(row[1:]) and not row[0].isupper()
+    return alone or bool(re.match(r"#+(\s|$)|// |```", row[0]))
 
 
 def usual_width(rows: list[list[str]]) -> tuple[int, int]:
@@ -89,7 +91,7 @@ def likely_dialects(head: bytes) -> Iterator[tuple[Dialect, list[list[str]]]]:
         split = [(dialect, dialect.rows(head)) for dialect in dialects]
         scores = [_score(dialect, rows) for dialect, rows in split]
         for place in sorted(range(len(split)), key=lambda place: -scores[place]):
-            if scores[place] >= max(1, filled / 5):
+            if scores[place] >= max(min(2, filled), filled / 5, 1):
                 yield split[place]
 
 

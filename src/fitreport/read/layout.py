@@ -27,6 +27,7 @@ class Layout:
     title: str  # the line above the header
     omits_empty_ends: bool  # a short row lacks its last cells, not one in the middle
     last_is_filled: bool  # so a separator after it adds nothing
+    labels_end_in_colons: bool
 
     @property
     def profile(self) -> Profile:
@@ -130,6 +131,7 @@ def _layout(dialect: Dialect, rows: list[list[str]], header: Header, head: bytes
         title=title_of(above[-1]) if above else "",
         omits_empty_ends=not dialect.spaces and (ends_in_notes or short >= max(3, len(body) / 10)),
         last_is_filled=filled[last] == len(fitting),
+        labels_end_in_colons=any(row[0].endswith(":") for row in body[:1]),
     )
 
 

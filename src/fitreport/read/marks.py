@@ -44,11 +44,8 @@ def decimal_mark(column: Column, scan: Scan, elsewhere: Elsewhere) -> str:
         raise _ambiguous(column, scan, mark)
     if not typed and any(form.kind == "exponent" and form.mark == mark for form in scan.counts):
         return mark
-    decimal = (
-        _by_whole_numbers(column, scan, mark, elsewhere)
-        or elsewhere()
-        or _by_currency({form.unit for form in scan.counts}, mark)
-    )
+    decimal = _by_whole_numbers(column, scan, mark, elsewhere) or elsewhere()
+    decimal = decimal or _by_currency(column, scan, mark)
     if decimal is None and (mark == "," or column.source.semicolons):
         raise _ambiguous(column, scan, mark)
     return decimal or "."
@@ -116,12 +113,16 @@ def _by_whole_numbers(column: Column, scan: Scan, mark: str, elsewhere: Elsewher
     return None
 
 
-def _by_currency(units: set[str], mark: str) -> str | None:
-    currencies = {unit.upper() for unit in units} - {"", "%", "‰"}
+def _by_currency(column: Column, scan: Scan, mark: str) -> str | None:
+    """Money has two decimals, so three digits are thousands. Fuel is the exception: $3.459."""
+    currencies = {form.unit.upper() for form in scan.counts} - {"", "%", "‰"}
     if not currencies:
         return None
-    # Prices have two decimals, except at fuel pumps: $3.459.
-    return "." if currencies <= POINT_CURRENCIES else OTHER_MARK[mark]
+    if currencies <= POINT_CURRENCIES:
+        return None if mark == "." and column.source.semicolons else "."
+    if np.nanmax(np.abs(scan.values)) < 10:
+        raise _ambiguous(column, scan, mark)
+    return OTHER_MARK[mark]
 
 
 def _look_like_trimmed_thousands(values: Floats) -> bool:

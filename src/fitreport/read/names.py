@@ -33,7 +33,7 @@ class Names:
         self.position = {column: place for place, column in enumerate(self.columns)}
         self._alike: dict[str, list[str]] = defaultdict(list)
         for name, column in zip(header, self.columns, strict=True):
-            for key in {fold(name), fold(column)} - {""}:
+            for key in {fold(name), fold(column), fold(name.removeprefix("#"))} - {""}:
                 self._alike[key].append(column)
 
     def find(self, asked: str) -> str | None:

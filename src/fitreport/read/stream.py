@@ -20,6 +20,8 @@ _UP_TO_OPEN_QUOTE = re.compile(
     rb'(?:(?:%s|%s)[,;\t|])*+ *"(?=(?:[^"\n]|"")*+\n)' % (_CLOSED_FIELD, _BARE_FIELD)
 )
 _REST_OF_FIELD = re.compile(rb'(?:[^"]++|"")*+"( *[,;\t|]| *(?=\n))?')
+# Two lone quotes pair up, and would swallow the rows between them.
+_DITTO_MARKS = re.compile(rb'(?:^|[,;\t|])"(?=[,;\t|\n])[^"]*\n(?:[^"\n]*[,;\t|])?"(?:[,;\t|]|$)')
 
 
 class Lines(NamedTuple):
@@ -129,10 +131,14 @@ def _utf8(
 def _detected(sample: bytes, name: str) -> str:
     from charset_normalizer import from_bytes
 
-    match = from_bytes(sample, cp_isolation=list(ENCODINGS), preemptive_behaviour=False).best()
-    if match is None:
+    # Tables are denser in symbols than the prose that the default threshold is set for.
+    matches = from_bytes(
+        sample, cp_isolation=list(ENCODINGS), threshold=1, preemptive_behaviour=False
+    )
+    found = {match.encoding for match in matches}
+    if not found:
         raise _not_text(name)
-    return match.encoding
+    return next(encoding for encoding in ENCODINGS if encoding in found)
 
 
 def _not_text(name: str) -> InputError:
@@ -162,7 +168,7 @@ def _one_line_a_row(data: bytes, name: str, first: int, log: Log) -> tuple[bytes
     done = 0
     for line in np.flatnonzero(odd_quotes).tolist():
         start = position = int(starts[line])
-        if start < done or data.startswith(b"#", start):
+        if start < done or data.startswith(b"# ", start):
             continue
         while opened := _UP_TO_OPEN_QUOTE.match(data, position):
             closed = _REST_OF_FIELD.match(data, opened.end())
@@ -174,18 +180,9 @@ def _one_line_a_row(data: bytes, name: str, first: int, log: Log) -> tuple[bytes
         if position > start:
             end = data.index(b"\n", position)
             row = data[start:end]
-            if _swallows_rows(row):
+            if _DITTO_MARKS.search(row):
                 raise _unclosed(name, first + line)
             parts += [data[done:start], row.replace(b"\n", b" "), b"\n" * row.count(b"\n")]
             done = end
             log.add("Some quoted cells span several lines; a row is known by its first line.")
     return b"".join([*parts, data[done:]]), b""
-
-
-def _swallows_rows(row: bytes) -> bool:
-    """Whether two stray quotes, such as ditto marks, have joined lines that are each a row."""
-    lines = row.split(b"\n")
-    return all(re.search(rb"(^|[,;\t|])[-\d.]+([,;\t|]|$)", line) for line in lines) and any(
-        len({line.count(separator) for line in lines}) == 1 and separator in lines[0]
-        for separator in (b",", b";", b"\t", b"|")
-    )

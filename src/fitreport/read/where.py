@@ -74,12 +74,14 @@ def parse_filter(expression: str, names: Names, later: str | None = None) -> Fil
         Filter(_unquoted(expression[: sign.start()]), sign[0], _unquoted(expression[sign.end() :]))
         for sign in re.finditer("|".join(COMPARISONS), expression)
     ]
-    if not splits or (re.search("=[<>]|<>", expression) and not splits[1:2]):
+    split = next(
+        (split for split in splits if names.find(split.column)), splits[0] if splits else None
+    )
+    if split is None or split.sign + split.value[:1] in ("=>", "=<", "<>"):
         raise InputError(
             f"--where '{expression}' needs a column, one of = != < <= > >=, and a value, "
             "such as 'year >= 2000'."
         )
-    split = next((split for split in splits if names.find(split.column)), splits[0])
     if later and fold(split.column) == later and not names.find(later):
         return Filter(later, split.sign, split.value)
     return Filter(names.resolve(split.column), split.sign, split.value)
