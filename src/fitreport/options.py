@@ -141,7 +141,7 @@ class TrendOptions(Section):
         return Path(self.map) if self.map else None
 
     def parts(self) -> tuple[str, ...]:
-        return ("yearly", "monthly", "seasons", "places", "dashboard", "numbers")
+        return ("yearly", "monthly", "seasons", "places", "dashboard", "ranking", "numbers")
 
     def check(self) -> None:
         super().check()

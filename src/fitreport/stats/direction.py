@@ -36,7 +36,9 @@ def movement(years: Floats, values: Floats, drawn: bool = False) -> Movement:
     if np.ptp(values) <= 1e-12 * np.abs(values).max():
         values = np.full(len(values), values[0])
     data = Sample(
-        Numeric("value", values), [Numeric("year", years)], lambda rows: years[rows].astype(np.int64)
+        Numeric("value", values),
+        [Numeric("year", years)],
+        lambda rows: years[rows].astype(np.int64),
     )
     line = fit_model(data, drawn=drawn)
     earlier, later = np.triu_indices(len(years), 1)

@@ -117,7 +117,9 @@ def _wald_p(gains: Floats, covariance: Floats, df: int) -> float:
 def _terms(solution: Solution, robust: _Covariance | None) -> tuple[Term, ...]:
     names, estimates, df = solution.design.names, solution.estimates.tolist(), solution.df
     if df == 0:
-        return tuple(Term(*pair, None, None, None, None) for pair in zip(names, estimates, strict=True))
+        return tuple(
+            Term(*pair, None, None, None, None) for pair in zip(names, estimates, strict=True)
+        )
     critical = t_critical(df)
     errors = solution.standard_errors().tolist()
     others = solution.standard_errors(robust.matrix).tolist() if robust else [0.0] * len(names)

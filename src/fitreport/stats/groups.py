@@ -14,9 +14,7 @@ from fitreport.stats.results import Fit, Test
 from fitreport.stats.variables import CannotFit, Numeric, Sample
 
 
-def compare_groups(
-    pooled: Fit, data: Sample, groups: Sequence[tuple[Rows, Fit]]
-) -> Fit:
+def compare_groups(pooled: Fit, data: Sample, groups: Sequence[tuple[Rows, Fit]]) -> Fit:
     """The pooled fit, with the test of equal slopes and any reversal."""
     fits = [fit for _, fit in groups]
     if len(fits) < 2 or pooled.sst == 0:
@@ -68,5 +66,9 @@ def _reversal(pooled: Fit, fits: Sequence[Fit], x: Numeric, within: float) -> Re
     if np.sign(within) != -np.sign(overall.estimate) or compatible or against <= len(own) / 2:
         return None
     return Reversal(
-        predictor=x.name, pooled=overall.estimate, within=within, count=int(against), groups=len(own)
+        predictor=x.name,
+        pooled=overall.estimate,
+        within=within,
+        count=int(against),
+        groups=len(own),
     )

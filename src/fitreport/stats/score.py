@@ -49,7 +49,10 @@ def score(data: Sample) -> Score:
     elif sse == 0:
         findings.append(PerfectFit())
     bias = n * mean_error**2 / sse if sse else 0.0
-    if bias > SMALLEST_BIAS and t_p(math.sqrt((n - 1) * bias / max(1 - bias, 1e-300)), n - 1) < ALARM:
+    if (
+        bias > SMALLEST_BIAS
+        and t_p(math.sqrt((n - 1) * bias / max(1 - bias, 1e-300)), n - 1) < ALARM
+    ):
         findings.append(Biased(share_of_sse=min(bias, 1.0)))
     worst = _dominating(misses, sse)
     if len(worst):

@@ -56,7 +56,9 @@ def season(table: Floats, years: Floats, daily_sums: bool) -> Season:
     margin = 0.0
     if len(years) > 1:
         margin = t_critical(len(years) - 1) * gaps.std(axis=0, ddof=1) / len(years) ** 0.5
-    level = [int(month) + 1 for month in months[gaps.mean(axis=0) <= margin] if month != months[top]]
+    level = [
+        int(month) + 1 for month in months[gaps.mean(axis=0) <= margin] if month != months[top]
+    ]
     return Season(monthly, int(months[top]) + 1, tuple(level), p)
 
 

@@ -1,0 +1,69 @@
+"""A table's selected rows as variables, and a record of how they were read."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fitreport.options import Section
+from fitreport.plan import Data
+from fitreport.read import Numbers, open_table
+from fitreport.sections import Column, Provenance
+from fitreport.stats.arrays import Rows
+from fitreport.stats.variables import LARGEST, SMALLEST, CannotFit, Numeric, Sample
+
+
+class Selection:
+    def __init__(self, data: Data, options: Section, wanted: Sequence[str] | None) -> None:
+        self.table, self.options = open_table(data, options, wanted), options
+        selected = self.table.selected
+        self.rows = None if selected is None else np.flatnonzero(selected)
+        self.decisions: list[str] = []
+        self._columns: dict[str, Column] = {}
+
+    def take(self, values: NDArray[Any]) -> NDArray[Any]:
+        return values if self.rows is None else values[self.rows]
+
+    def lines(self, rows: Rows) -> NDArray[np.int64]:
+        return self.table.lines(rows if self.rows is None else self.rows[rows])
+
+    def describe(self, numbers: Numbers) -> None:
+        self._columns[numbers.name] = Column(None, numbers.unit, numbers.time_unit, numbers.origin)
+
+    def numeric(self, numbers: Numbers) -> Numeric:
+        self.describe(numbers)
+        return Numeric(numbers.name, self.take(numbers.values))
+
+    def provenance(self) -> Provenance:
+        table, columns, used = self.table, dict(self._columns), []
+        for asked, label in self.options.labels.items():
+            if (name := table.find(asked)) is not None:
+                columns[name] = columns.get(name, Column())._replace(label=label)
+                used.append(asked)
+        selected = table.rows if self.rows is None else len(self.rows)
+        decisions = (*table.decisions, *self.decisions)
+        return Provenance(table.name, table.rows, selected, decisions, columns, tuple(used))
+
+
+def quoted(names: Sequence[str]) -> str:
+    *others, last = (f"“{name}”" for name in names)
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def why_not(error: CannotFit, data: Sample) -> str:
+    """Why a model cannot be fitted to these rows."""
+    if error.why == "rows":
+        n = data.complete()[0].n
+        names = quoted([data.y.name, *(item.name for item in data.predictors)][:8])
+        rows = "No row has" if n == 0 else f"Only {n:,} {'row has' if n == 1 else 'rows have'}"
+        return f"{rows} values for {names}, which is too few rows for this model."
+    who = quoted(error.who or [data.y.name])
+    return {
+        "constant": f"{who} has the same value in every row used, so no line can be fitted to it.",
+        "levels": f"{who} has too few different values for this model; try a lower --degree.",
+        "collinear": f"{who} are exact combinations of one another, so their parts cannot be "
+        "told apart. Leave one of them out.",
+        "size": f"{who} is too large or too small to square (beyond {SMALLEST:g} to {LARGEST:g}, "
+        "less with --degree). Change its unit.",
+    }[error.why]

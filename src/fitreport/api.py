@@ -1,0 +1,168 @@
+"""The Python interface: the commands' work, as functions that return immutable results."""
+
+import html
+import inspect
+import os
+import warnings
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeAlias
+
+from fitreport import export
+from fitreport.analysis.report import analyse
+from fitreport.compose.report import digest, report_title
+from fitreport.config import load_config
+from fitreport.options import FitOptions, Output, ScoreOptions, Section, TrendOptions
+from fitreport.pipeline.site import build_site
+from fitreport.plan import ReportPlan, SitePlan, single_report
+from fitreport.sections import Analysed, Skipped
+from fitreport.stats.results import Comparison, Fit, Ranking, Score
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+    from fitreport.stats.trend import Trend
+
+P = ParamSpec("P")
+PathLike: TypeAlias = str | os.PathLike[str]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Report:
+    """The results of one report. In a notebook, it shows as the report itself."""
+
+    plan: ReportPlan
+    sections: tuple[Analysed, ...]
+
+    def _all(self, name: str) -> tuple[Any, ...]:
+        return tuple(item for section in self.sections for item in getattr(section, name, ()))
+
+    @property
+    def title(self) -> str:
+        return report_title(self.plan.words, self.sections)
+
+    @property
+    def fits(self) -> tuple[Fit, ...]:
+        return self._all("fits")
+
+    @property
+    def skipped(self) -> tuple[Skipped, ...]:
+        return self._all("skipped")
+
+    @property
+    def rankings(self) -> tuple[Ranking, ...]:
+        return self._all("rankings")
+
+    @property
+    def comparisons(self) -> tuple[Comparison, ...]:
+        return self._all("comparisons")
+
+    @property
+    def trends(self) -> "tuple[Trend, ...]":
+        return self._all("trends")
+
+    @property
+    def scores(self) -> tuple[Score, ...]:
+        return self._all("scores")
+
+    def to_dict(self) -> dict[str, Any]:
+        """What results.json holds."""
+        return export.results(self.sections)
+
+    def tables(self) -> "dict[str, DataFrame]":
+        """Each table that this report has, by name."""
+        from pandas import DataFrame
+
+        rows: dict[str, list[dict[str, Any]]] = {}
+        for name, row in _table_rows(self.to_dict()):
+            rows.setdefault(name, []).append(row)
+        return {name: DataFrame(found) for name, found in rows.items()}
+
+    def write(self, out: PathLike = "site", **output: Any) -> Path:
+        """Add the report to the site in `out`, and return its page. Takes the output options."""
+        return _write(SitePlan((self.plan,), Output(out=Path(out), **output)), (self,))
+
+    def __repr__(self) -> str:
+        answers = " ".join(digest(section).answer for section in self.sections)
+        return f"<Report “{self.title}”: {answers}>"
+
+    def _repr_html_(self) -> str:
+        from fitreport.pipeline.pages import notebook_page
+
+        # A frame keeps the report's style and script apart from the notebook's.
+        page, title = html.escape(notebook_page(self.plan, self.sections)), html.escape(self.title)
+        return f'<iframe title="{title}" srcdoc="{page}" style="width:100%;height:46rem;border:0"></iframe>'
+
+
+@dataclass(frozen=True, eq=False)
+class Site:
+    """The results of every report in a config."""
+
+    reports: tuple[Report, ...]
+    plan: SitePlan = field(repr=False)
+
+    def write(self, out: PathLike | None = None, **output: Any) -> Path:
+        """Write the site, by default where the config says, and return its index."""
+        changes = output if out is None else {"out": out, **output}
+        return _write(self.plan._replace(output=self.plan.output.changed(**changes)), self.reports)
+
+    def _repr_html_(self) -> str:
+        return "\n".join(report._repr_html_() for report in self.reports)
+
+
+def _write(plan: SitePlan, reports: tuple[Report, ...]) -> Path:
+    built = build_site(plan, {report.plan.slug: report.sections for report in reports})
+    for text in built.warnings:
+        warnings.warn(text, stacklevel=3)
+    return built.page
+
+
+def _table_rows(results: dict[str, Any]) -> Iterator[tuple[str, dict[str, Any]]]:
+    def flat(item: dict[str, Any]) -> dict[str, Any]:
+        row = {k: v for k, v in item.items() if not isinstance(v, list | dict) and k != "ci"}
+        if "ci" in item:
+            row["ci_low"], row["ci_high"] = item["ci"] or (None, None)
+        return row
+
+    for kind in ("fits", "trends", "scores", "comparisons", "skipped"):
+        for item in results[kind]:
+            owner = {key: item[key] for key in ("y", "group", "value", "predicted") if key in item}
+            owner |= {"x": ", ".join(item["x"])} if "x" in item else {}
+            yield kind, owner | flat(item)
+            owner = {"column" if key == "value" else key: name for key, name in owner.items()}
+            for part in ("terms", "contributions", "yearly", "monthly", "groups", "findings"):
+                yield from ((part, owner | flat(child)) for child in item.get(part, ()))
+    for ranking in results["rankings"]:
+        places = enumerate(zip(ranking["order"], ranking["r_squared"], strict=True), 1)
+        for rank, (x, share) in places:
+            yield "rankings", flat(ranking) | {"rank": rank, "x": x, "r_squared": share}
+
+
+def _function(
+    name: str, options: Callable[P, Section], about: str
+) -> "Callable[Concatenate[DataFrame | PathLike, P], Report]":
+    """A function of the data and the options' own keywords, with their types and defaults."""
+
+    def analysed(data: "DataFrame | PathLike", /, *args: P.args, **keywords: P.kwargs) -> Report:
+        source = Path(data).expanduser() if isinstance(data, str | os.PathLike) else data
+        plan = single_report(source, options(*args, **keywords))
+        return Report(plan, analyse(plan, drawn=None))
+
+    parameters = inspect.signature(options).parameters.values()
+    data = inspect.Parameter("data", inspect.Parameter.POSITIONAL_ONLY)
+    signature = inspect.Signature([data, *parameters], return_annotation=Report)
+    analysed.__dict__["__signature__"] = signature
+    analysed.__name__, analysed.__qualname__, analysed.__doc__ = name, name, about
+    return analysed
+
+
+fit = _function("fit", FitOptions, "Fit `y` to each `x` of a file or DataFrame, and rank the fits.")
+trend = _function("trend", TrendOptions, "Find the yearly and monthly trend of `value`.")
+score = _function("score", ScoreOptions, "Score each `predicted` column against `actual`.")
+
+
+def build(config: PathLike = "fitreport.toml") -> Site:
+    """Compute every report of a config. Nothing is written until `write` is called."""
+    plan = load_config(Path(config).expanduser())
+    return Site(tuple(Report(report, analyse(report, drawn=True)) for report in plan.reports), plan)

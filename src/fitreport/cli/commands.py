@@ -1,0 +1,160 @@
+"""Each command, and the one place where an error becomes a message."""
+
+import io
+import sys
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from fitreport import __version__
+from fitreport.bundled import DATA
+from fitreport.cli import terminal
+from fitreport.cli.flags import given, with_flags
+from fitreport.errors import InputError
+from fitreport.options import FitOptions, Output, Reading, ScoreOptions, Section, TrendOptions
+from fitreport.plan import SitePlan, single_report
+
+File = Annotated[Path, typer.Argument(help="The table; - reads standard input.", readable=False)]
+Config = Annotated[Path, typer.Argument(help="The config.", readable=False)]
+CONFIG = Path("fitreport.toml")
+MOST_PIPED_BYTES = 2**30
+
+
+def _carry_out(plan: SitePlan, flags: dict[str, Any]) -> None:
+    from fitreport.cli.building import carry_out
+
+    carry_out(plan, given(Output, flags))
+
+
+def _one_report(file: Path, kind: type[Section], flags: dict[str, Any]) -> None:
+    options = kind(**given(kind, flags))
+    data = sys.stdin.buffer.read(MOST_PIPED_BYTES + 1) if str(file) == "-" else file
+    if isinstance(data, bytes) and len(data) > MOST_PIPED_BYTES:
+        raise InputError("Standard input is over the limit of 1 GB. Save it, and name the file.")
+    _carry_out(SitePlan((single_report(data, options),), Output()), flags)
+
+
+def _configured(config: Path, title: str | None = None) -> SitePlan:
+    from fitreport.config import load_config
+
+    plan = load_config(config)
+    return plan._replace(words=plan.words.changed(title=title)) if title and plan.words else plan
+
+
+@with_flags(FitOptions, Output)
+def fit(file: File, **flags: Any) -> None:
+    """Fit a line to each predictor, and say which fits best."""
+    _one_report(file, FitOptions, flags)
+
+
+@with_flags(TrendOptions, Output)
+def trend(file: File, **flags: Any) -> None:
+    """Chart a value by year and month, with a map of its places."""
+    _one_report(file, TrendOptions, flags)
+
+
+@with_flags(ScoreOptions, Output)
+def score(file: File, **flags: Any) -> None:
+    """Score predictions that were made elsewhere."""
+    _one_report(file, ScoreOptions, flags)
+
+
+SiteTitle = Annotated[str | None, typer.Option(help="The site's title.")]
+
+
+@with_flags(Output)
+def build(config: Config = CONFIG, title: SiteTitle = None, **flags: Any) -> None:
+    """Build a site of several reports from a config."""
+    _carry_out(_configured(config, title), flags)
+
+
+@with_flags(Output)
+def demo(title: SiteTitle = None, **flags: Any) -> None:
+    """Build the bundled example reports."""
+    _carry_out(_configured(DATA / "demo.toml", title)._replace(output=Output()), flags)
+
+
+@with_flags(Reading)
+def init(
+    file: Annotated[Path, typer.Argument(help="The table.", readable=False)],
+    y: Annotated[str | None, typer.Option("-y", "--y", help="The column to explain.")] = None,
+    workflow: Annotated[bool, typer.Option("--workflow", help="Also deploy on each push.")] = False,
+    **flags: Any,
+) -> None:
+    """Write a fitreport.toml to start from."""
+    from fitreport import starter
+
+    terminal.say(starter.init(file, y, Path(), workflow, Reading(**given(Reading, flags))).text)
+
+
+@with_flags(Output, without=["json", "zip", "single_file"])
+def serve(
+    config: Config = CONFIG,
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 picks a free one.")] = 8000,
+    **flags: Any,
+) -> None:
+    """Preview the site, and rebuild it as you edit."""
+    from fitreport.cli.preview import preview
+
+    preview(config, port, given(Output, flags))
+
+
+@with_flags(Output, without=["json", "zip", "single_file", "open"])
+def publish(
+    config: Config = CONFIG,
+    yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False,
+    remote: Annotated[str, typer.Option(help="The git remote to push to.")] = "origin",
+    **flags: Any,
+) -> None:
+    """Build the site, and push it to GitHub Pages."""
+    from fitreport.cli.building import build
+    from fitreport.site.publish import Plan, publish
+
+    def confirm(listing: Plan) -> bool:
+        terminal.say(listing.text)
+        return yes or typer.confirm("Publish this?")
+
+    plan = _configured(config)
+    built = build(plan._replace(output=plan.output.changed(**given(Output, flags))))
+    published = publish(built.folder.out, config.parent, confirm, remote)
+    if published is None:
+        raise InputError("Nothing was published.")
+    terminal.say(published.text)
+
+
+def _version(asked: bool) -> None:
+    if asked:
+        terminal.say(f"fitreport {__version__}")
+        raise typer.Exit
+
+
+def _about(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
+    """Turn a table into a regression report that you can publish or hand in."""
+
+
+COMMANDS = (demo, fit, trend, score, build, init, serve, publish)
+
+
+def run(arguments: list[str]) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
+    app.callback()(_about)
+    # Setting up a command takes time, so only the one that was asked for is.
+    for command in [c for c in COMMANDS if arguments[:1] == [c.__name__]] or COMMANDS:
+        app.command()(command)
+    try:
+        app(arguments, prog_name="fitreport")
+    except InputError as error:
+        terminal.warn(f"fitreport: {error}")
+    except MemoryError:
+        terminal.warn("fitreport: there is not enough memory for this table. Name fewer columns.")
+    except SystemExit as stop:
+        return int(stop.code or 0)
+    return 1

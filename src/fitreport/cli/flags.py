@@ -1,0 +1,73 @@
+"""Make a command's flags from the options' own definitions."""
+
+import inspect
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import MISSING, Field, fields
+from typing import Annotated, Any, get_args, get_origin
+
+import typer
+
+from fitreport.checked import Checked, required_type
+from fitreport.errors import InputError
+
+Command = Callable[..., None]
+
+
+def with_flags(
+    *kinds: type[Checked], without: Collection[str] = ()
+) -> Callable[[Command], Command]:
+    """Replace the command's `**flags` with one flag for each option of these kinds."""
+
+    def decorate(command: Command) -> Command:
+        own = inspect.signature(command).parameters.values()
+        parameters = [parameter for parameter in own if parameter.kind != parameter.VAR_KEYWORD]
+        for kind in kinds:
+            # The most particular options come first in the help.
+            for owner in kind.__mro__:
+                for spec in fields(kind):
+                    hidden = spec.metadata["flags"] == "none" or spec.name in without
+                    if spec.name in inspect.get_annotations(owner) and not hidden:
+                        parameters.append(_parameter(spec, owner.__doc__))
+        command.__dict__["__signature__"] = inspect.Signature(parameters)
+        command.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+        return command
+
+    return decorate
+
+
+def _parameter(spec: Field[Any], panel: str | None) -> inspect.Parameter:
+    kind, default = required_type(spec.type), spec.default
+    required = default is MISSING and spec.default_factory is MISSING
+    if get_origin(kind) in (Sequence, Mapping):
+        kind, default = list[str], None
+    names = spec.metadata["flags"].split() or [f"--{spec.name.replace('_', '-')}"]
+    flag = typer.Option(
+        *names, help=spec.metadata["help"], metavar=spec.metadata["metavar"], rich_help_panel=panel
+    )
+    return inspect.Parameter(
+        spec.name,
+        inspect.Parameter.KEYWORD_ONLY,
+        default=inspect.Parameter.empty if required else default,
+        annotation=Annotated[kind, flag],
+    )
+
+
+def given(kind: type[Checked], flags: Mapping[str, Any]) -> dict[str, Any]:
+    """The flags of this kind that the user set, as the options' keywords."""
+    found = {}
+    for spec in fields(kind):
+        value = flags.get(spec.name)
+        if value is not None and value is not False:
+            found[spec.name] = _pairs(spec, value) if get_origin(spec.type) is Mapping else value
+    return found
+
+
+def _pairs(spec: Field[Any], settings: Sequence[str]) -> dict[str, Any]:
+    pairs: dict[str, Any] = {}
+    for setting in settings:
+        key, equals, value = setting.partition("=")
+        if not equals:
+            raise InputError(f"--{spec.name} {setting}: write it as {spec.metadata['metavar']}.")
+        several = get_args(spec.type)[1] is not str
+        pairs[key] = [*pairs.get(key, []), value] if several else value.strip()
+    return pairs

@@ -1,0 +1,84 @@
+"""What the terminal shows: a summary, warnings, and progress once the work is long."""
+
+import re
+import sys
+import threading
+import unicodedata
+from collections.abc import Mapping, Sequence
+from typing import Any, Self
+
+PATIENCE = 1.5  # seconds
+WIDEST_CELL = 32
+_CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
+
+
+def say(text: str) -> None:
+    print(_CONTROL.sub(" ", text), flush=True)
+
+
+def warn(text: str) -> None:
+    print(_CONTROL.sub(" ", text), file=sys.stderr, flush=True)
+
+
+def warn_about(digest: Mapping[str, Any]) -> None:
+    for text in digest["warnings"]:
+        warn(f"Note: {text}")
+
+
+def show(digest: Mapping[str, Any]) -> None:
+    say(f"{digest['answer']}\n\n{_table([digest['header'], *digest['rows']], digest['align'])}\n")
+    warn_about(digest)
+
+
+def _table(rows: Sequence[Sequence[str]], align: str) -> str:
+    def width(text: str) -> int:
+        return sum(1 + (unicodedata.east_asian_width(c) in "WF") for c in text)
+
+    cells = [
+        [t if len(t) <= WIDEST_CELL else f"{t[: WIDEST_CELL - 1]}…" for t in row] for row in rows
+    ]
+    widths = [max(map(width, column)) for column in zip(*cells, strict=True)]
+
+    def padded(text: str, room: int, side: str) -> str:
+        gap = " " * (room - width(text))
+        return text + gap if side == "l" else gap + text
+
+    return "\n".join("  " + "  ".join(map(padded, row, widths, align)).rstrip() for row in cells)
+
+
+class Progress:
+    """Silent for quick work. After that, a bar on a terminal, and a line for each stage in a log."""
+
+    def __init__(self) -> None:
+        self._state = "Reading and fitting", 0, 1
+        self._finished = threading.Event()
+        self._thread = threading.Thread(target=self._report, daemon=True)
+
+    def __call__(self, stage: str, done: int, total: int) -> None:
+        self._state = stage, done, total
+
+    def __enter__(self) -> Self:
+        self._thread.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._finished.set()
+        self._thread.join()
+
+    def _report(self) -> None:
+        if self._finished.wait(PATIENCE):
+            return
+        if not sys.stderr.isatty():
+            shown = None
+            while not self._finished.wait(0.5):
+                if shown != self._state[0]:
+                    warn(f"{(shown := self._state[0])}…")
+            return
+        from rich import console, progress
+
+        terminal = console.Console(stderr=True)
+        with progress.Progress(console=terminal, transient=True, redirect_stdout=False) as bar:
+            task = bar.add_task(self._state[0], total=None)
+            while not self._finished.wait(0.1):
+                stage, done, total = self._state
+                bar.update(task, description=stage, completed=done, total=total if done else None)

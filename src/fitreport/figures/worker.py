@@ -1,0 +1,27 @@
+"""A drawing process: a pickled list of charts in, one pickled picture out for each."""
+
+import gc
+import os
+import pickle
+import signal
+import sys
+
+
+def main() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    gc.disable()
+    from fitreport.figures.chart import Chart
+    from fitreport.figures.paint import paint
+
+    paint(Chart("Warm up", [], height=80, subtitle="while the table is still being read"))
+    charts = pickle.load(sys.stdin.buffer)
+    gc.freeze()
+    gc.enable()
+    for chart in charts:
+        pickle.dump(tuple(paint(chart)), sys.stdout.buffer)
+        sys.stdout.buffer.flush()
+    os._exit(0)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""From a plan to a site, as a list of stages."""

@@ -1,0 +1,85 @@
+"""Compose reports, draw their figures, and render every file of a site."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from fitreport import export
+from fitreport.compose.report import compose, digest
+from fitreport.figures.studio import Studio
+from fitreport.options import Output, Words
+from fitreport.plan import ReportPlan, SitePlan
+from fitreport.sections import Analysed
+
+if TYPE_CHECKING:
+    from fitreport.site.folder import Infos
+
+
+class Made(NamedTuple):
+    info: Mapping[str, Any]
+    files: Mapping[str, bytes]
+
+
+class Pages(NamedTuple):
+    reports: Sequence[Made]
+    single_page: bytes
+    lacking: str
+
+
+def make_pages(
+    plan: SitePlan,
+    reports: Sequence[ReportPlan],
+    analysed: Sequence[Sequence[Analysed]],
+    studio: Studio,
+    progress: Callable[[str, int, int], None],
+    framed: bool = False,
+) -> Pages:
+    documents = [
+        compose(r.slug, r.words, found) for r, found in zip(reports, analysed, strict=True)
+    ]
+    studio.start([figure.chart for document in documents for figure in document.figures])
+    # Imported only now, so that it loads while the figures are being drawn.
+    from fitreport.render.renderer import Renderer
+
+    renderer = Renderer(plan.output.templates, plan.output.url, plan.words or Words())
+    files = [
+        {
+            "index.html": renderer.html(document),
+            "report.md": renderer.markdown(document),
+            "results.json": export.to_json(export.results(sections)),
+            **document.downloads,
+        }
+        for document, sections in zip(documents, analysed, strict=True)
+    ]
+    pictures, lacking = studio.finish(lambda done, total: progress("Drawing", done, total))
+    drawn, made = iter(pictures), []
+    for document, sections, own in zip(documents, analysed, files, strict=True):
+        own.update((figure.path, next(drawn)) for figure in document.figures)
+        cover = next(iter(document.figures), None)
+        info = {
+            "title": document.title,
+            "summary": document.summary,
+            "cover": cover and {"path": cover.path, "alt": cover.alt, "height": cover.chart.height},
+            "digests": [digest(section)._asdict() for section in sections],
+        }
+        made.append(Made(info, own))
+    wanted = framed or plan.output.single_file
+    return Pages(made, renderer.single_file(documents, files, framed) if wanted else b"", lacking)
+
+
+def root_files(plan: SitePlan, infos: "Infos") -> dict[str, bytes]:
+    from fitreport.render.renderer import Renderer
+
+    # A report added by a command leaves the site's own title and note as the config gave them.
+    stored = next(
+        (info["site"] for info in infos.values() if isinstance(info.get("site"), dict)), {}
+    )
+    words = plan.words or Words(**{key: stored.get(key) for key in Words().values()})
+    renderer = Renderer(plan.output.templates, plan.output.url, words)
+    return {"index.html": renderer.index(infos), ".nojekyll": b""}
+
+
+def notebook_page(report: ReportPlan, sections: Sequence[Analysed]) -> str:
+    with Studio() as studio:
+        plan = SitePlan((report,), Output())
+        pages = make_pages(plan, [report], [sections], studio, lambda *_: None, framed=True)
+    return pages.single_page.decode()

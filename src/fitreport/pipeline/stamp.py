@@ -1,0 +1,90 @@
+"""A fingerprint of all that a report is made from. It reads contents, never sizes or times."""
+
+import hashlib
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from xxhash import xxh3_128
+
+from fitreport.bundled import PACKAGE, TEMPLATES
+from fitreport.options import TrendOptions
+from fitreport.plan import Part, ReportPlan, SitePlan
+
+# The reader refuses a larger file at once, and hashing it first would keep the user waiting.
+MOST_HASHED_BYTES = 8 * 2**30
+
+
+class Unknowable(Exception):
+    """The input is no ordinary file, so nothing shows that it is unchanged."""
+
+
+class Stamps:
+    def __init__(self, site: SitePlan) -> None:
+        self._site = site
+        self._files: dict[Path, str] = {}
+
+    def of(self, plan: ReportPlan) -> str | None:
+        output = self._site.output
+        try:
+            own = _folder(output.templates, "*") if output.templates else None
+            parts = [(_described(part), self._inputs(part)) for part in plan.parts]
+        except (OSError, Unknowable):
+            return None
+        return _hash([_program(), own, output.url, self._site.words, plan.words, parts])
+
+    def _inputs(self, part: Part) -> list[str]:
+        regions = part.options.map_file if isinstance(part.options, TrendOptions) else None
+        if isinstance(part.data, bytes):
+            return [xxh3_128(part.data).hexdigest(), *map(self._file, filter(None, [regions]))]
+        if not isinstance(part.data, Path):
+            raise Unknowable
+        return list(map(self._file, filter(None, [part.data, regions])))
+
+    def _file(self, path: Path) -> str:
+        if path not in self._files:
+            if not path.is_file() or path.stat().st_size > MOST_HASHED_BYTES:
+                raise Unknowable
+            method: Any = xxh3_128
+            with path.open("rb", buffering=0) as file:
+                self._files[path] = hashlib.file_digest(file, method).hexdigest()
+        return self._files[path]
+
+
+def recipe(plan: ReportPlan) -> str | None:
+    """The same for two runs of one command that differ only in the author's words."""
+    named = all(isinstance(part.data, Path) for part in plan.parts)
+    return _hash(map(_described, plan.parts)) if named else None
+
+
+def _described(part: Part) -> object:
+    """Without folders, so that a site is the same wherever it is built."""
+    options = part.options.values()
+    if options.get("map"):
+        options["map"] = Path(options["map"]).name
+    return part.data.name if isinstance(part.data, Path) else None, options
+
+
+@cache
+def _source() -> str:
+    return _folder(PACKAGE, "*.py")
+
+
+def _program() -> tuple[str, str]:
+    """The code itself, because every install from a git URL has the same version number."""
+    return _source(), _folder(TEMPLATES, "*")
+
+
+def _folder(folder: Path, pattern: str) -> str:
+    total = xxh3_128()
+    for path in sorted(folder.rglob(pattern)):
+        name = path.relative_to(folder).as_posix()
+        if not name.startswith(("_bundled", ".")) and path.is_file():
+            content = path.read_bytes()
+            total.update(f"{name!a} {len(content)} ".encode() + content)
+    return total.hexdigest()
+
+
+def _hash(items: Iterable[object]) -> str:
+    return xxh3_128(ascii(list(items)).encode()).hexdigest()

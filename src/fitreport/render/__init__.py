@@ -1,0 +1,1 @@
+"""Documents in, HTML and Markdown out. All escaping happens here."""

@@ -1,0 +1,264 @@
+"""What a trend says: its direction, its season, its extreme years and its places."""
+
+from collections.abc import Sequence
+
+from fitreport.sections import TrendSection
+from fitreport.stats import findings as found
+from fitreport.stats.direction import FEWEST_YEARS
+from fitreport.stats.distributions import SIGNIFICANT
+from fitreport.stats.trend import Trend, Year
+from fitreport.wording import numbers as n
+from fitreport.wording.evidence import drifts, evidence
+from fitreport.wording.findings import Advice, without
+from fitreport.wording.names import Name
+
+DIRECTIONS = {"up": "Rising", "down": "Falling", "none": "No evidence", "unclear": "Unclear"}
+PARTIAL_REASONS = {
+    "named": "is marked as incomplete",
+    "lacks_months": "lacks months that most years have",
+    "starts_late": "starts late",
+    "ends_early": "ends early",
+    "zero_months": "has a run of zero months that no other year has",
+}
+
+
+def measure(trend: Trend) -> str:
+    return "total" if trend.agg == "sum" else "mean"
+
+
+def period(trend: Trend) -> str:
+    """The complete years, or all of them when none is complete."""
+    years = trend.complete or trend.yearly
+    first, last = years[0].year, years[-1].year
+    return str(first) if first == last else f"{first} to {last}"
+
+
+def _signed(value: float, name: Name, digits: int = 3) -> str:
+    return f"{n.MINUS if value < 0 else '+'}{name.gap(abs(value), digits)}"
+
+
+def _doubted(trend: Trend) -> bool:
+    """Whether alike years leave a trend without the significance that the plain tests give it."""
+    if trend.line is None or not found.find(trend.findings, found.Autocorrelated):
+        return False
+    quoted = evidence(trend.line, trend.line.terms[1])
+    return quoted is None or not quoted.significant
+
+
+def direction_word(trend: Trend) -> str:
+    if len(trend.complete) < FEWEST_YEARS:
+        return "Too few years"
+    claimed = trend.direction in ("up", "down")
+    return DIRECTIONS[trend.direction] + (", or drifting" if claimed and _doubted(trend) else "")
+
+
+def headline(trend: Trend, name: Name) -> str:
+    subject, count = f"the yearly {measure(trend)} of {name}", len(trend.complete)
+    if count < FEWEST_YEARS or trend.slope is None or trend.line is None:
+        have = (
+            "no year is"
+            if not count
+            else f"only {count} {'year is' if count == 1 else 'years are'}"
+        )
+        return f"No trend can be judged in {subject}: {have} complete, and it takes {FEWEST_YEARS}."
+    opening = f"From {period(trend)}"
+    if trend.r_squared is None:
+        return f"{opening}, {subject} is the same every year."
+    curved = found.find(trend.findings, found.Curved)
+    if trend.direction == "none":
+        bend = ", though the years follow a curve" if curved else ""
+        return f"{opening} there is no evidence of a steady rise or fall in {subject}{bend}."
+    if trend.direction == "unclear":
+        return f"{opening} it is unclear whether {subject} has a trend: the two tests disagree."
+    verb = "rose" if trend.direction == "up" else "fell"
+    text = f"{opening}, {subject} {verb} by {name.gap(abs(trend.slope))} a year on average"
+    if _doubted(trend):
+        return f"{text}, but each year resembles the last, so this may be drift and not a trend."
+    return f"{text}, though not at a steady rate." if curved else f"{text}."
+
+
+def line(trend: Trend, name: Name) -> str | None:
+    if trend.line is None or trend.slope is None or trend.r_squared is None:
+        return None
+    text = f"The fitted line changes by {_signed(trend.slope, name)} a year"
+    quoted = evidence(trend.line, trend.line.terms[1])
+    if len(trend.complete) < FEWEST_YEARS:
+        return f"{text}, which only describes these {len(trend.complete)} years."
+    if quoted:
+        digits = n.digits_to_part(*quoted.ci)
+        low, high = (_signed(end, name, digits) for end in quoted.ci)
+        text += f" ({quoted.name}: {low} to {high}; {n.p_is(quoted.p)})"
+    assert trend.theil_sen_slope is not None
+    text += (
+        f". The Theil–Sen slope, which extreme years cannot sway, is "
+        f"{_signed(trend.theil_sen_slope, name)} a year"
+    )
+    if drifts(trend.line):
+        return f"{text}. No interval or p-value would be honest, because the years drift."
+    rank_p = trend.mann_kendall_p
+    agrees = "finds" if rank_p is not None and rank_p < SIGNIFICANT else "does not find"
+    text += f", and the Mann–Kendall test {agrees} a consistent direction ({n.p_is(rank_p)})."
+    if trend.direction == "none":
+        text += " That does not show that nothing changed: any slope in the interval fits the data."
+    return text
+
+
+def extremes(trend: Trend, name: Name) -> str | None:
+    years = sorted(trend.complete, key=lambda year: year.value)
+    if len(years) < 2 or trend.r_squared is None:
+        return None
+    digits = n.digits_to_part(years[0].value, years[-1].value)
+
+    def described(end: Year) -> str:
+        tied = [year.year for year in trend.complete if year.value == end.value]
+        return f"{n.listing(tied, 4)} ({name.amount(end.value, digits)})"
+
+    return f"The {measure(trend)} was highest in {described(years[-1])} and lowest in {described(years[0])}."
+
+
+def partial(trend: Trend) -> str | None:
+    reasons = [
+        f"{year.year} {PARTIAL_REASONS[year.partial_reason]}"
+        for year in trend.yearly
+        if year.partial_reason
+    ]
+    if not reasons:
+        return None
+    return f"Partial years are drawn, but count in no trend or average: {n.listing(reasons, 6)}."
+
+
+def peak(trend: Trend) -> str | None:
+    if trend.peak_month is None:
+        return None
+    level = [n.MONTHS[month - 1] for month in trend.season.level]
+    close = f", with {n.listing(level, 4)} too close to tell apart" if level else ""
+    return f"The peak month is {n.MONTHS[trend.peak_month - 1]}{close}."
+
+
+def months(trend: Trend, name: Name) -> str:
+    means = dict(trend.monthly)
+    lowest, highest = min(means, key=means.__getitem__), max(means.values())
+    digits = n.digits_to_part(means[lowest], highest)
+    low = name.amount(means[lowest], digits)
+    if trend.peak_month is None:
+        return (
+            f"No month clearly stands out. The monthly averages run from {low} to "
+            f"{name.amount(highest, digits)}, which is too small or too irregular a difference "
+            "to call a season."
+        )
+    quiet = n.listing([n.MONTHS[month - 1] for month in means if means[month] == means[lowest]], 6)
+    return (
+        f"{peak(trend)} It averages {name.amount(means[trend.peak_month], digits)}, against {low} "
+        f"at the low point, in {quiet}."
+    )
+
+
+def leaders(trend: Trend, name: Name) -> str | None:
+    ranked = [group for group in trend.groups if group.rank and group.yearly_mean is not None]
+    if not ranked:
+        return None
+    digits = n.digits_to_part(ranked[-1].yearly_mean or 0, ranked[0].yearly_mean or 0)
+    first, *following = (
+        f"{group.name} ({name.amount(group.yearly_mean or 0, digits)})" for group in ranked[:3]
+    )
+    if len(ranked) > 1 and ranked[1].rank == 1:
+        tied = n.listing([group.name for group in ranked if group.rank == 1], 4)
+        return f"Over {period(trend)}, {tied} share the highest yearly average of {name}."
+    then = f", followed by {n.listing(following)}" if following else ""
+    return f"Over {period(trend)}, the yearly average of {name} is highest for {first}{then}."
+
+
+def unplaced(section: TrendSection) -> Advice | None:
+    merged = found.find(section.trend.findings, found.MergedPlaces)
+    names = [name for name in section.trend.unplaced if not merged or name not in merged.names]
+    if not names:
+        return None
+
+    def described(name: str) -> str:
+        near = section.lookalikes.get(name)
+        return f"“{name}”" + (f" (nearest: {n.listing(near, word='or')})" if near else "")
+
+    why = "have no coordinates" if section.options.lat else "fit no single region"
+    return Advice(
+        "Not on the map",
+        f"Names that {why} are never guessed, but stay in the totals and tables: "
+        f"{n.listing([described(name) for name in names], 12)}.",
+    )
+
+
+def _quoted(names: Sequence[str]) -> str:
+    return n.listing([f"“{name}”" for name in names])
+
+
+def about_trend(finding: found.Finding, trend: Trend, name: Name) -> Advice:
+    match finding:
+        case found.FewYears():
+            return Advice(
+                "Too few years",
+                f"With {n.counted(finding.count, 'complete year')}, a run of good or bad years "
+                f"looks like a trend, so none is claimed. It takes at least {FEWEST_YEARS}.",
+            )
+        case found.Autocorrelated():
+            effect = (
+                "They wander so far that a rise or fall could be drift alone. Look at the changes "
+                "from year to year."
+                if finding.drifts
+                else "The text quotes the wider of the classical and Newey–West intervals; the "
+                "Mann–Kendall p-value has no such correction."
+            )
+            return Advice(
+                "Neighbouring years are alike",
+                "A year above the line tends to follow one above it (correlation "
+                f"{min(finding.correlation, 0.99):.2f}), which makes both tests too ready to find "
+                f"a trend. {effect}",
+            )
+        case found.Curved():
+            return Advice(
+                "The change is not steady",
+                "The years bend away from the line, so its slope is only an average and should "
+                "not be carried forward. Look at shorter spans with --where.",
+            )
+        case found.UnusualYears():
+            assert trend.line
+            one = len(finding.years) == 1
+            return Advice(
+                "An unusual year" if one else "Unusual years",
+                f"{n.listing(finding.years)} {'stands' if one else 'stand'} far from the other "
+                f"years. {without(finding.without, trend.line, 'it' if one else 'them')} Check the "
+                "source, and mark a year that is incomplete with --partial.",
+            )
+        case found.DuplicateRows():
+            verb = "repeats" if finding.count == 1 else "repeat"
+            return Advice(
+                "Repeated rows",
+                f"{n.counted(finding.count, 'row')} exactly {verb} an earlier one "
+                f"({n.lines(finding.lines, finding.count)}), and every copy is counted. If the "
+                "repeats are mistakes, count each once.",
+                "--drop-duplicates",
+            )
+        case found.MergedPlaces():
+            return Advice(
+                "Several places under one name",
+                f"The other names have one row a period, but there are several for "
+                f"{_quoted(finding.names)}. Each such name probably covers several places, so it "
+                "counts in the totals but is neither ranked nor mapped. Give each place its own "
+                "name in the file.",
+            )
+        case found.ChangingPlaces():
+            steady = (
+                f"With only those present in every year, the slope is {_signed(finding.slope, name)} "
+                "a year."
+                if finding.slope is not None
+                else None
+            )
+            return Advice(
+                "Some enter or leave the record",
+                n.sentences(
+                    f"Some complete years have no rows for {_quoted(finding.names)}. Part of any "
+                    "change may be a change in coverage, and each is averaged over its own years "
+                    "only.",
+                    steady,
+                    "If no row means zero, add those rows; if not, choose a span with --where.",
+                ),
+            )
+    raise TypeError(finding)
