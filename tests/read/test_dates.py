@@ -150,6 +150,6 @@ def test_months(column):
         "",
     ]
     assert_array_equal(column(cells).months("v"), [1, 2, 3, 3, 3, 9, 8, 10, 12, 1, 9, nan])
-    for cells in (range(12), range(1, 14), ["spring", "summer"]):
+    for cells in (range(12), range(1, 14), ["spring", "summer"], [*range(1, 12), "Dek"] * 4):
         with pytest.raises(InputError, match="not a month"):
             column(cells).months("v")

@@ -79,11 +79,13 @@ def test_sheets_and_percentages(read, tmp_path):
     assert read(path.read_bytes(), sheet="Sheet").columns == ("hidden", "one")
     with pytest.raises(InputError, match="--sheet can be Sheet or Données"):
         read(path, sheet="other")
+    with pytest.raises(InputError, match="The sheet is “Données”; --sheet"):
+        read(path, ["hidden"])
     with pytest.raises(InputError, match="cut off"):
         read(path.read_bytes()[:-200])
 
 
-def test_percentages_in_ods(read, tmp_path):
+def test_percentages_and_repeats_in_ods(read, tmp_path):
     from odf.opendocument import OpenDocumentSpreadsheet
     from odf.table import Table, TableCell, TableRow
 
@@ -97,6 +99,10 @@ def test_percentages_in_ods(read, tmp_path):
     book.spreadsheet.addElement(sheet)
     book.save(path := tmp_path / "book.ods")
     assert read(path).numbers("b").values.tolist() == [42, 42]
+    row.setAttribute("numberrowsrepeated", 50_000_000)
+    book.save(path)
+    with pytest.raises(InputError, match="limit of 20,000,000 cells"):
+        read(path)
 
 
 def test_limits(read, tmp_path, monkeypatch):
@@ -152,6 +158,7 @@ def test_a_frame_with_an_index_and_mixed_cells(read):
     index = pd.period_range("2020-01", periods=3, freq="M", name="month")
     table = read(pd.DataFrame({0: [1.234, "2.5", None], "flag": [True, False, True]}, index))
     assert_array_equal(table.numbers("0").values, [1.234, 2.5, nan])
+    assert_array_equal(table.numbers("flag").values, [1, 0, 1])
     assert_array_equal(table.predictor("month").values, [0, 31, 60])
 
 

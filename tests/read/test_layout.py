@@ -38,6 +38,10 @@ def lines_of(table):
         ("# a, b\nx,y\n1,2.5\n# c, d, e\n2,4.5\n#f\n3,7.25\n", [3, 5, 7]),
         (f"```csv\nx,y\n{ROWS}```\n", [3, 4, 5]),
         (f"x,y\n(m),kg\n{ROWS}", [3, 4, 5]),
+        (f"x,y\n-,-\n{ROWS}", [3, 4, 5]),
+        ("x,y\n1,２.５\n2,4.5\n3,7.25\n", [2, 3, 4]),
+        ("x,y,\n1,2.5,\n2,4.5,checked\n3,7.25,\n", [2, 3, 4]),
+        ("x,y\n1,2.5\n2,4.5\nSubtotal,7\n3,7.25\n", [2, 3, 5]),
         (f"Inputs,\nx,y\n{ROWS}", [3, 4, 5]),
         (f"Size,Size\nx,y\n{ROWS}", [3, 4, 5]),
         ("x,y\n\n1,2.5\n , \n2,4.5\n   \n3,7.25\n,\n\n", [3, 5, 7]),
@@ -121,6 +125,10 @@ def test_a_table_of_text(read):
     assert (table.columns, table.rows) == (("name", "town"), 2)
 
 
+def test_values_that_are_also_names(read):
+    assert read("a,b,weight\na,b,1\nb,a,2\n#ff0000,c,3\n").rows == 3
+
+
 def test_units_row(read):
     table = read("site,x,y\n,°C,[m/s]\na,1,2\nb,2,3\n")
     assert [table.numbers(name).unit for name in "xy"] == ["°C", "m/s"]
@@ -152,6 +160,7 @@ def test_stacked_blocks(read):
 def test_totals_that_are_values_stay(read):
     table = read("sex,n\n" + "men,1\nwomen,2\nTotal,3\n" * 2)
     assert table.rows == 6
+    assert "kept as data" in table.decisions[-1]
     assert read("firm,n\nShell,5\nTotal,4\nBP,3\nEni,2\nOMV,1\nRepsol,7\n").rows == 6
     assert read("firm,n\nTotal,4\nShell,5\nBP,3\nEni,2\nOMV,1\nRepsol,7\n").rows == 6
 

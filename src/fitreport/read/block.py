@@ -1,9 +1,8 @@
 """Lines to columns of cells. A row with the wrong number of cells is mended or emptied."""
 
-import csv
-import io
 import re
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -13,7 +12,7 @@ import pyarrow.csv
 from fitreport.errors import InputError
 from fitreport.read import arrays
 from fitreport.read.arrays import Strings
-from fitreport.read.header import WORDS, letters
+from fitreport.read.header import NUMBER, WORDS, Profile, letters
 from fitreport.read.layout import Layout
 from fitreport.read.stream import Lines
 
@@ -46,18 +45,17 @@ class Block:
 
 def split(lines: Lines, layout: Layout, name: str, typed: bool) -> Block:
     data = layout.dialect.plain(lines.data)
-    misfits: dict[int, list[str]] = {}
+    misfits: dict[int, str] = {}
 
     def note(row: Any) -> str:
-        misfits[row.number - 1] = layout.dialect.cells(row.text)
+        misfits[row.number - 1] = row.text
         return "skip"
 
     block = Block(lines.first, _parse(data, layout, note))
     if misfits and len(block) + len(misfits) == lines.size:
         cut_off = lines.size - 1 if lines.cut_off else None
         mended = {
-            row: _mended(block, row, cells, layout, row == cut_off)
-            for row, cells in misfits.items()
+            row: _mended(block, row, line, layout, row == cut_off) for row, line in misfits.items()
         }
         data = _with_lines(data, mended)
         block.columns = _parse(data, layout, note)
@@ -108,26 +106,35 @@ def _spilled(block: Block, layout: Layout) -> dict[int, list[str]]:
     if beyond == layout.width:
         return {}
     rows = np.flatnonzero(arrays.filled(block.columns[beyond])).tolist()
-    return {row: block.cells(row) for row in rows}
+    spilled = {row: block.cells(row) for row in rows}
+    # Words after a last column of numbers are a remark in the margin, not a pushed-out cell.
+    ends_in_numbers = layout.profile.columns[beyond - 1 : beyond] == NUMBER
+    return {
+        row: cells
+        for row, cells in spilled.items()
+        if not (ends_in_numbers and letters(cells[beyond - 1 : beyond + 1]) == NUMBER + WORDS)
+    }
 
 
-def _mended(block: Block, row: int, cells: list[str], layout: Layout, cut_off: bool) -> bytes:
+def _mended(block: Block, row: int, line: str, layout: Layout, cut_off: bool) -> bytes:
     """The line with the right number of cells, or an empty one if its cells may have shifted."""
+    cells, separator = layout.dialect.cells(line), layout.dialect.separator
+    needed, extra = layout.kept[-1] + 1, len(cells) - layout.width
     if not any(cells):
         return b""
-    needed = layout.kept[-1] + 1
     if len(cells) >= needed:
-        safe = not any(cells[needed:]) and (len(cells) <= layout.width or layout.last_is_filled)
+        safe = not any(cells[needed:]) and (extra <= 0 or layout.last_is_filled)
     else:
-        safe = layout.omits_empty_ends and not cut_off
-        safe = safe and WORDS not in layout.profile.under_values(kinds := letters(cells))
-        safe = safe and layout.profile.has_values(kinds)
-        if safe:
-            block.padded.append(row)
+        safe = (
+            layout.omits_empty_ends and not cut_off and _is_in_place(letters(cells), layout.profile)
+        )
+        block.padded += [row] * safe
     if not safe:
         block.ragged[row] = cells
         return b""
-    line = io.StringIO()
-    writer = csv.writer(line, delimiter=layout.dialect.separator, lineterminator="")
-    writer.writerow((cells + [""] * layout.width)[: layout.width])
-    return line.getvalue().encode()
+    return (line.rsplit(separator, extra)[0] if extra > 0 else line + separator * -extra).encode()
+
+
+@lru_cache(maxsize=256)
+def _is_in_place(kinds: str, profile: Profile) -> bool:
+    return profile.fits(kinds) and profile.has_values(kinds)

@@ -1,7 +1,7 @@
 """Which lines of a block are data, and not blanks, comments, titles, totals or footers."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
@@ -14,7 +14,7 @@ from fitreport.read.dialect import is_comment
 from fitreport.read.header import ABSENT, BLANK, DATE, NUMBER, WORDS, letters
 from fitreport.read.layout import Layout, title_of
 from fitreport.read.names import fold
-from fitreport.read.totals import label_recurs, summing_rows, total_label
+from fitreport.read.totals import inner_totals, label_recurs, summing_rows, total_label
 
 MOST_GAPS_CHECKED = 50
 
@@ -29,35 +29,33 @@ class Body:
     offsets: Rows | None  # each row's distance from the first line, unless they are all in a run
     malformed: Rows
     padded: list[int]
-    notes: list[int] = field(default_factory=list)
-    totals: list[int] = field(default_factory=list)
-    kept_totals: bool = False
-    sections: list[tuple[int, str]] = field(default_factory=list)
+    notes: list[int]
+    totals: list[int]
+    kept_totals: bool
+    sections: list[tuple[int, str]]
 
 
 def body_of(block: Block, layout: Layout, name: str, last: bool) -> Body:
     is_data = _filled_rows(block, layout)
-    notes = [
-        row for row in block.matching(0, ["#", "//", "```"], r"(\D|$)") if _is_remark(block, row)
-    ]
-    notes += [row for row, cells in block.ragged.items() if is_comment(cells)]
-    is_data[notes] = False
+    notes = _comments(block)
+    is_data[list(notes)] = False
     headers = _repeated_headers(block, layout, name, is_data)
     titles: list[str] = []
-    closing: list[int] = []
-    totals: list[int] = []
+    totals: set[int] = set()
     for start, end in pairwise([0, *headers, *([len(block)] if last else [])]):
-        lines = _closing_lines(block, layout, is_data, end)
-        is_data[lines] = False
-        totals += [row for row in lines if total_label(block.cells(row)) is not None]
-        closing += [row for row in lines if row not in totals]
-        above = [row for row in (*lines, end - 1) if row in closing or row in notes]
+        closing = _closing_lines(block, layout, is_data, end)
+        is_data[closing] = False
+        for row in closing:
+            (notes if total_label(block.cells(row)) is None else totals).add(row)
+        above = [row for row in (*closing, end - 1) if row in notes]
         titles.append(title_of(block.cells(max(above))) if above else "")
         if start or block.first_line == layout.header.first_data + 1:
-            totals += summing_rows(block, layout, start + np.flatnonzero(is_data[start:end]))
-    is_data[totals] = False
-    values = [row for row in totals if label_recurs(block, layout, is_data, row)]
-    is_data[values] = True
+            totals.update(summing_rows(block, layout, start + np.flatnonzero(is_data[start:end])))
+    is_data[list(totals)] = False
+    values = {row for row in totals if label_recurs(block, layout, is_data, row)}
+    subtotals, kept_totals = inner_totals(block, layout, is_data, last)
+    totals = (totals - values) | subtotals
+    is_data[list(values)], is_data[list(totals)] = True, False
     _refuse_second_table(block, layout, name, is_data)
 
     rows = np.flatnonzero(is_data)
@@ -70,9 +68,9 @@ def body_of(block: Block, layout: Layout, name: str, last: bool) -> Body:
         offsets=None if whole else rows,
         malformed=np.searchsorted(rows, sorted(row for row in block.ragged if is_data[row])),
         padded=[block.first_line + row for row in block.padded],
-        notes=sorted(block.first_line + row for row in {*notes, *closing}),
-        totals=sorted(block.first_line + row for row in set(totals) - set(values)),
-        kept_totals=bool(values),
+        notes=sorted(block.first_line + row for row in notes),
+        totals=sorted(block.first_line + row for row in totals),
+        kept_totals=kept_totals,
         sections=list(zip(np.searchsorted(rows, headers).tolist(), titles, strict=False)),
     )
 
@@ -87,10 +85,13 @@ def _filled_rows(block: Block, layout: Layout) -> Mask:
     return filled
 
 
-def _is_remark(block: Block, row: int) -> bool:
-    cells = block.cells(row)
-    kinds = letters(cells)
-    return is_comment(cells) and kinds[0] == WORDS and NUMBER not in kinds
+def _comments(block: Block) -> set[int]:
+    comments = {row for row, cells in block.ragged.items() if is_comment(cells)}
+    for row in block.matching(0, ["#", "//", "```"], r"(\D|$)"):
+        cells = block.cells(row)
+        if is_comment(cells) and (kinds := letters(cells))[0] == WORDS and NUMBER not in kinds:
+            comments.add(row)
+    return comments
 
 
 def _repeated_headers(block: Block, layout: Layout, name: str, is_data: Mask) -> list[int]:
@@ -111,7 +112,9 @@ def _repeated_headers(block: Block, layout: Layout, name: str, is_data: Mask) ->
             units = [cell for cell in layout.header.units if cell]
             if units and row + 1 < len(block) and list(filter(None, block.cells(row + 1))) == units:
                 is_data[row + 1] = False
-        elif len(set(cells) & set(names)) > max(1, len(names) / 2):
+        elif len(set(cells) & set(names)) > max(
+            1, len(names) / 2
+        ) and layout.profile.could_be_names(letters(block.cells(row))):
             raise _second_table(name, block.first_line + row)
     return headers
 

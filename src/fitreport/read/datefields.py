@@ -25,6 +25,7 @@ FIELDS = np.dtype(
 )
 _RECORD = np.dtype((np.void, FIELDS.itemsize))
 UNREADABLE, ABSENT, READ = range(3)
+MOST_SHAPES = 10_000  # dates have a few, and free text or serial numbers one for each cell
 
 _YEAR, _ANY_YEAR = "(?P<year>9999)", "'?(?P<year>9999|99)"
 _MONTH, _DAY = "(?P<month>99?)", r"(?P<day>99?)(?:st|nd|rd|th|er|º)?"
@@ -66,8 +67,10 @@ def date_fields(cells: Strings) -> NDArray[np.void]:
     codes, shapes = arrays.shapes(cells)
     data, starts = arrays.content(cells), arrays.offsets(cells)[:-1]
     order = np.argsort(codes.astype(np.min_scalar_type(len(shapes))), kind="stable")
-    bounds = np.concatenate([[0], np.cumsum(np.bincount(codes))])
-    for code, outline in enumerate(shapes.to_pylist()):
+    sizes = np.bincount(codes)
+    bounds = np.concatenate([[0], np.cumsum(sizes)])
+    commonest = np.argsort(-sizes, kind="stable")[:MOST_SHAPES]
+    for code, outline in zip(commonest, arrays.take(shapes, commonest).to_pylist(), strict=True):
         rows = order[bounds[code] : bounds[code + 1]]
         if spelling := spelling_of(outline):
             # As raw records: numpy copies named fields one at a time.

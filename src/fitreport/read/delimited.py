@@ -3,7 +3,6 @@
 import os
 from collections import deque
 from collections.abc import Callable, Collection, Iterable, Iterator
-from dataclasses import replace
 from itertools import chain
 from typing import BinaryIO, TypeVar
 
@@ -12,7 +11,7 @@ from numpy.typing import NDArray
 
 from fitreport.errors import InputError
 from fitreport.options import Reading
-from fitreport.read import arrays, limits, stream
+from fitreport.read import limits, stream
 from fitreport.read.arrays import Rows
 from fitreport.read.block import split
 from fitreport.read.body import Body, body_of
@@ -20,7 +19,8 @@ from fitreport.read.dialect import Dialect
 from fitreport.read.duplicates import Hashes, cell_hashes, combined, mixed
 from fitreport.read.header import NUMBER
 from fitreport.read.layout import ONE_COLUMN, describe, find_layout
-from fitreport.read.log import Log, counted, on_lines
+from fitreport.read.ledger import Ledger
+from fitreport.read.log import Log
 from fitreport.read.scan import Forms, Scan, scan_all
 from fitreport.read.text import Piece, Text
 from fitreport.read.thousands import thousands_marks
@@ -66,8 +66,7 @@ class Delimited:
         self.rows = 0
         self.malformed: Rows = np.empty(0, np.intp)
         self._only_body: Body | None = None
-        self._bodies: list[Body] = []  # without their cells
-        self._starts = [0]
+        self._ledger = Ledger(layout.title)
         self._scans: dict[int, Scan] = {}
         self._texts: dict[int, Text] = {}
 
@@ -82,12 +81,12 @@ class Delimited:
         def read(body: Body) -> tuple[Body, list[Scan], list[Piece]]:
             scans = scan_all([body.columns[place] for place in numeric], self._thousands)
             pieces = [Piece.of(body.columns[place]) for place in texts]
-            return replace(body, columns=[]), scans, pieces
+            return body, scans, pieces
 
         for body, scans, pieces in self._each_body(read):
-            start, self.rows = self.rows, self.rows + body.size
-            self._bodies.append(body)
-            self._starts.append(self.rows)
+            self._ledger.add(body)
+            start, self.rows, self.malformed = self.rows, self._ledger.rows, self._ledger.malformed
+            self._refuse_mostly_malformed()
             room = self._room(len(numeric) + len(texts))
             for place, scanned in zip(numeric, scans, strict=True):
                 if self.rows > len(values[place]):
@@ -99,8 +98,9 @@ class Delimited:
                 text.pieces.append(piece)
         self._scans = {place: Scan(values[place][: self.rows], runs[place]) for place in numeric}
         self._texts = texts
-        self._account_for_lines()
-        self._add_sections()
+        self._ledger.describe(self.line_word, self._log)
+        if len(self._ledger.sections) > 1:
+            self._add_sections()
 
     def scan(self, position: int) -> Scan:
         if position not in self._scans:
@@ -131,15 +131,7 @@ class Delimited:
         return hashes
 
     def lines(self, rows: Rows) -> NDArray[np.int64]:
-        lines = np.empty(len(rows), np.int64)
-        homes = np.searchsorted(self._starts, rows, side="right") - 1
-        for home in np.flatnonzero(np.bincount(homes)):
-            body, here = self._bodies[home], homes == home
-            offsets = rows[here] - self._starts[home]
-            lines[here] = body.first_line + (
-                offsets if body.offsets is None else body.offsets[offsets]
-            )
-        return lines
+        return self._ledger.lines(rows)
 
     def _blocks(self, file: BinaryIO) -> Iterator[stream.Lines]:
         return stream.blocks(file, self.name, self._encoding, lambda: self._block_bytes, self._log)
@@ -165,9 +157,9 @@ class Delimited:
 
     def _room(self, columns: int) -> int:
         """How many rows to allocate: the file's likely count, if that is within the limits."""
-        blocks_in_all = max(1, self._size / self._block_bytes / len(self._bodies))
+        blocks_in_all = max(1, self._size / self._block_bytes / len(self._ledger.bodies))
         likely = int(self.rows * blocks_in_all)
-        if max(likely / 2, self.rows) > min(limits.ROWS, limits.HELD_CELLS / max(columns, 1)):
+        if max(likely / 1.15, self.rows) > min(limits.ROWS, limits.HELD_CELLS / max(columns, 1)):
             raise InputError(
                 f"{self.name} has about {likely:,} rows. The limits are {limits.ROWS:,} rows and "
                 f"{limits.HELD_CELLS:,} cells in the columns used: name fewer, or split the file."
@@ -178,50 +170,20 @@ class Delimited:
         if rows != self.rows:
             raise InputError(f"{self.name} changed while it was being read. Try again.")
 
-    def _account_for_lines(self) -> None:
-        bodies = self._bodies
-        self.malformed = np.concatenate(
-            [
-                self.malformed,
-                *(
-                    body.malformed + start
-                    for body, start in zip(bodies, self._starts, strict=False)
-                ),
-            ]
-        )
+    def _refuse_mostly_malformed(self) -> None:
         if len(self.malformed) > max(1, self.rows / 2):
             raise InputError(
                 f"Most rows of {self.name} do not have the {len(self.header)} cells of its header, "
                 f"the first on line {self.lines(self.malformed[:1])[0]}. "
                 "Quote the cells that hold the separator."
             )
-        for sentence, lines in {
-            "Skipped as titles or notes": [line for body in bodies for line in body.notes],
-            "Skipped as a total": [line for body in bodies for line in body.totals],
-            "Too few cells, taken to lack the last ones": [
-                line for body in bodies for line in body.padded
-            ],
-            "Left out for having too many or too few cells": self.lines(self.malformed).tolist(),
-        }.items():
-            if lines:
-                self._log.add(f"{sentence}: {on_lines(lines, len(lines), self.line_word)}.")
-        if any(body.kept_totals for body in bodies):
-            self._log.add("Several rows are labelled as totals. They are kept as data.")
 
     def _add_sections(self) -> None:
-        sections = [(0, self._layout.title)]
-        for body, start in zip(self._bodies, self._starts, strict=False):
-            sections += [(start + row, title) for row, title in body.sections]
-        if len(sections) == 1:
-            return
-        starts, titles = zip(*sections, strict=True)
-        cells = arrays.strings([title or f"Block {place}" for place, title in enumerate(titles, 1)])
-        codes = np.repeat(np.arange(len(starts), dtype=np.int32), np.diff([*starts, self.rows]))
-        self._texts[len(self.header)] = Text([Piece(codes, cells)])
+        self._texts[len(self.header)] = self._ledger.section_titles()
         taken = "section" in map(str.casefold, self.header)
         self.header.append("file section" if taken else "section")
         self._log.add(
-            f"The header repeats, so {counted(len(sections), 'block')} are read as one table, "
+            f"The header repeats, so {len(self._ledger.sections):,} blocks are read as one table, "
             f"with their titles in the column “{self.header[-1]}”."
         )
 

@@ -30,15 +30,27 @@ def open_table(
     `wanted` names the columns that will be asked for, as the user typed them; None means any.
     """
     log = Log()
-    if isinstance(source, bytes):
-        cells = _from_file(lambda: io.BytesIO(source), "standard input", options, wanted, log)
-    elif isinstance(source, Path):
-        cells = _from_file(_opener(source), source.name, options, wanted, log)
-    else:
-        from fitreport.read.typed import dataframe
+    try:
+        return Table(_source(source, options, wanted, log), options, wanted, log)
+    except MemoryError:
+        raise InputError(
+            "The table does not fit in memory. Name fewer columns, or split the file."
+        ) from None
 
-        cells = dataframe(source, options)
-    return Table(cells, options, wanted, log)
+
+def _source(
+    source: "Path | bytes | pandas.DataFrame",
+    options: Reading,
+    wanted: Sequence[str] | None,
+    log: Log,
+) -> Source:
+    if isinstance(source, bytes):
+        return _from_file(lambda: io.BytesIO(source), "standard input", options, wanted, log)
+    if isinstance(source, Path):
+        return _from_file(_opener(source), source.name, options, wanted, log)
+    from fitreport.read.typed import dataframe
+
+    return dataframe(source, options)
 
 
 def _opener(path: Path) -> Callable[[], BinaryIO]:

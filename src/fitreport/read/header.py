@@ -169,7 +169,7 @@ class _Head:
             only_words = only_words and not self.profile.has_values(kinds)
             if only_words and not units:
                 units = row
-            elif not all(re.fullmatch("[-=:+ ]{3,}|", cell) for cell in row):
+            elif not all(re.fullmatch("[-=:+ ]{3,}|-|", cell) for cell in row):
                 break
             end = place + 1
         return units, end

@@ -26,6 +26,7 @@ def on_lines(first: Iterable[int], count: int, word: str = "line") -> str:
 
 class Log:
     def __init__(self) -> None:
+        self.hint = ""  # what else to try when a column or the rows are not found
         self._columns_by_decision: dict[str, dict[str, None]] = {}
         self._gaps: dict[str, str] = {}
 

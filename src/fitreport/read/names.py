@@ -22,8 +22,8 @@ def label_key(text: str) -> str:
 
 
 class Names:
-    def __init__(self, file: str, header: Sequence[str]) -> None:
-        self._file = file
+    def __init__(self, file: str, header: Sequence[str], hint: str = "") -> None:
+        self._file, self._hint = file, hint
         self._headless = not any(header)
         times = Counter(header)
         self.columns = tuple(
@@ -33,7 +33,11 @@ class Names:
         self.position = {column: place for place, column in enumerate(self.columns)}
         self._alike: dict[str, list[str]] = defaultdict(list)
         for name, column in zip(header, self.columns, strict=True):
-            for key in {fold(name), fold(column), fold(name.removeprefix("#"))} - {""}:
+            for key in {
+                fold(name),
+                fold(column),
+                fold(name.removeprefix("#").replace("_", " ")),
+            } - {""}:
                 self._alike[key].append(column)
 
     def find(self, asked: str) -> str | None:
@@ -54,10 +58,11 @@ class Names:
             raise InputError(
                 f"{self._file} has no column “{asked}”: no row of column names was found. "
                 f"Add one, or pick columns by position, from '#1' to '#{len(self.columns)}'."
+                + self._hint
             )
         raise InputError(
             f"{self._file} has no column “{asked}”.{suggestion(asked, self.columns)} "
-            f"Its columns are {listed([name[:40] for name in self.columns], most=20)}."
+            f"Its columns are {listed([name[:40] for name in self.columns], most=20)}.{self._hint}"
         )
 
     def _candidates(self, asked: str) -> list[str]:
@@ -66,4 +71,4 @@ class Names:
             return [asked]
         if re.fullmatch("#[0-9]{1,9}", asked) and 1 <= int(asked[1:]) <= len(self.columns):
             return [self.columns[int(asked[1:]) - 1]]
-        return self._alike.get(fold(asked)) or self._alike.get(fold(asked.replace(" ", "_")), [])
+        return self._alike.get(fold(asked)) or self._alike.get(fold(asked.replace("_", " ")), [])

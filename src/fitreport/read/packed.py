@@ -1,4 +1,4 @@
-"""What calamine does not tell about a zipped workbook: its size, and its percentage cells."""
+"""What calamine does not tell about a zipped workbook: its extent, and its percentage cells."""
 
 import posixpath
 import re
@@ -13,20 +13,12 @@ Cells = list[tuple[int, int]]
 BUILT_IN_PERCENT_FORMATS = {"9", "10"}
 
 
-def check_size(archive: ZipFile, name: str) -> None:
-    if sum(member.file_size for member in archive.infolist()) > limits.WORKBOOK_BYTES:
-        raise InputError(
-            f"{name} unpacks to more than the limit of {limits.megabytes(limits.WORKBOOK_BYTES)}. "
-            "Save the sheet as CSV or Parquet."
-        )
-
-
 def percent_cells(archive: ZipFile, title: str, name: str) -> Cells | None:
     """The row and column, from 0, of each cell shown as a percentage; None if that is unknown."""
     members = archive.namelist()
     if "xl/workbook.xml" in members:
         sheet = archive.read(_xlsx_sheet_path(archive, title))
-        _check_extent(sheet, name)
+        _check_xlsx_extent(sheet, name)
         return _xlsx_percents(archive, sheet) if "xl/styles.xml" in members else []
     if "content.xml" in members:
         content = archive.read("content.xml")
@@ -52,16 +44,38 @@ def _column_number(letters: bytes) -> int:
     return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
 
 
-def _check_extent(sheet: bytes, name: str) -> None:
+def _check_xlsx_extent(sheet: bytes, name: str) -> None:
     """calamine allocates the whole rectangle, even for one stray cell in a far corner."""
-    filled = rb' r="([A-Z]+)\d+"[^>/]*>'
+    filled = rb' r="([A-Z]{2,3})\d+"[^>/]*>'  # up to column Z, any height is affordable
     columns = max(map(_column_number, set(re.findall(filled, sheet))), default=0)
     last_value = max(sheet.rfind(b"v>"), sheet.rfind(b"is>"), 0)
     last = re.match(rb' r="[A-Z]*(\d+)"', sheet[max(sheet.rfind(b' r="', 0, last_value), 0) :][:40])
-    if last and columns * int(last[1]) > limits.WORKBOOK_CELLS:
+    check_cells(int(last[1]) if last else 0, columns, name)
+
+
+def check_ods_extent(content: bytes, name: str) -> None:
+    """An ods file can repeat a cell any number of times, and calamine reads every sheet."""
+
+    def repeats(kind: bytes, xml: bytes) -> int:
+        return sum(int(times) - 1 for times in re.findall(kind + rb'-repeated="(\d+)"', xml))
+
+    for table in content.split(b"<table:table ")[1:]:
+        top = rows = columns = 0
+        for row in table.split(b"<table:table-row")[1:]:
+            top += 1 + repeats(b"rows", row)
+            if (last_value := row.rfind(b"value-type")) >= 0:
+                filled = row[: row.find(b">", last_value)]
+                rows = top
+                width = filled.count(b"<table:table-cell") + repeats(b"columns", filled)
+                columns = max(columns, width)
+        check_cells(rows, columns, name)
+
+
+def check_cells(rows: int, columns: int, name: str) -> None:
+    if rows * columns > limits.WORKBOOK_CELLS:
         raise InputError(
-            f"The sheet in {name} spans {int(last[1]):,} rows and {columns:,} columns, more than "
-            f"the limit of {limits.WORKBOOK_CELLS:,} cells. Clear far-off cells, or save it as CSV."
+            f"A sheet of {name} spans {rows:,} rows and {columns:,} columns, more than the limit "
+            f"of {limits.WORKBOOK_CELLS:,} cells. Clear far-off cells, or save it as CSV."
         )
 
 
@@ -90,8 +104,6 @@ def _ods_percents(content: bytes, title: str) -> Iterator[tuple[int, int]]:
         for cell in row:
             width = int(_attribute(cell, "number-columns-repeated", "1"))
             if _attribute(cell, "value-type") == "percentage":
-                if height * width > limits.WORKBOOK_CELLS:
-                    raise ValueError("too many repeated cells")
                 yield from ((top + y, left + x) for y in range(height) for x in range(width))
             left += width
         top += height

@@ -12,6 +12,7 @@ from fitreport.read.source import Column, are_few
 from fitreport.read.spelling import form_of
 
 YEARS_FROM = 3
+MOST_STRAY_MONTHS = 3
 
 
 def read_years(column: Column, values: Floats) -> Floats:
@@ -49,11 +50,12 @@ def read_months(column: Column) -> Floats:
     if (declared := column.declared_missing(numbers_too=True)) is not None:
         months[declared] = np.nan
     strays, read = column.among_selected(months <= 0), column.among_selected(months > 0)
-    # A 0 or a 13 is no slip: the months may be counted from zero, or be days.
-    miscounted = column.among_selected(months < 0)
-    if miscounted.any() or not are_few(int(strays.sum()), int(read.sum())):
+    # A 0 or a 13 is no slip, as months may be counted from zero. Nor is a name that recurs:
+    # leaving it out would take one month from every year.
+    wrong = strays if strays.sum() > MOST_STRAY_MONTHS else column.among_selected(months < 0)
+    if wrong.any() or not are_few(int(strays.sum()), int(read.sum())):
         raise column.refusal(
-            f"has {column.example(miscounted if miscounted.any() else strays)}, which is not a "
+            f"has {column.example(wrong if wrong.any() else strays)}, which is not a "
             "month: a number from 1 to 12, or a name in English, Portuguese, Spanish, French, "
             "German or Italian. For dates use --date; to leave it out, --missing."
         )

@@ -20,6 +20,7 @@ from fitreport.read.spelling import MISSING, NUMBER, TEXT, WHOLE, Form, form_of_
 
 BATCH_CELLS = 1 << 16
 MANY_SHAPES = 200
+FULL_WIDTH_START, FULL_WIDTH_SHIFT = b"\xef\xbc", 0xFEE0  # digits typed on an East Asian keyboard
 
 
 @dataclass(frozen=True)
@@ -139,6 +140,9 @@ def _completed(cells: Strings, values: Floats, form: Form, others: Mask | None) 
 
 
 def _by_shape(cells: Strings) -> Scan:
+    if FULL_WIDTH_START in arrays.content(cells):
+        for letter in "0123456789.,%":
+            cells = arrays.replace(cells, chr(ord(letter) + FULL_WIDTH_SHIFT), letter)
     shape_codes, shapes = arrays.shapes(cells)
     worth_a_look = np.arange(len(shapes))
     if len(shapes) > MANY_SHAPES:

@@ -113,6 +113,7 @@ def _utf8(
                 decoder = codecs.getincrementaldecoder(encoding)()
                 if not codecs.lookup(encoding).name.startswith("utf-8"):
                     log.add(f"The text is encoded as {ENCODINGS.get(encoding, encoding)}.")
+                    log.hint = " If these letters look wrong, name the encoding with --encoding."
             text = decoder.decode(chunk, last).replace("\ufeff", "")
             if "\0" in text:
                 raise _not_text(name)

@@ -39,7 +39,7 @@ class Table:
         self.columns = self._names.columns
         self.rows = source.rows
         if not self.rows:
-            raise InputError(f"{self.name} has column names but no rows of data.")
+            raise InputError(f"{self.name} has column names but no rows of data.{log.hint}")
         for asked in wanted or ():
             self.resolve(asked)
         self._filter([parse_filter(expression, self._names) for expression in options.where])
@@ -104,13 +104,17 @@ class Table:
 
     def _load(self, wanted: Sequence[str] | None) -> None:
         """Check the names before the long read. `section` is only known after it."""
-        names = Names(self.name, self._source.header)
+        names = Names(self.name, self._source.header, self._log.hint)
         filtered = [parse_filter(text, names, "section").column for text in self._options.where]
         asked = [*(names.columns if wanted is None else wanted), *filtered]
-        known = [name for name in asked if names.find(name) or fold(name) != "section"]
+        known = [
+            name
+            for name in asked
+            if names.find(name) or fold(name) not in ("section", "file section")
+        ]
         self._source.load({names.position[names.resolve(name)] for name in known})
         grown = len(self._source.header) > len(names.columns)
-        self._names = Names(self.name, self._source.header) if grown else names
+        self._names = Names(self.name, self._source.header, self._log.hint) if grown else names
 
     def _column(self, asked: str) -> Column:
         name = self.resolve(asked)

@@ -7,7 +7,7 @@ import numpy as np
 from fitreport.read import arrays
 from fitreport.read.arrays import Mask, Rows
 from fitreport.read.block import Block
-from fitreport.read.header import ABSENT, BLANK, NUMBER, WORDS, letters
+from fitreport.read.header import ABSENT, BLANK, DATE, NUMBER, WORDS, letters
 from fitreport.read.layout import Layout
 from fitreport.read.scan import scan
 
@@ -37,6 +37,21 @@ def label_recurs(block: Block, layout: Layout, is_data: Mask, row: int) -> bool:
     if place is None or layout.profile.columns[place : place + 1] != WORDS:
         return False
     return bool(is_data[block.matching(place, [cells[place]])].any())
+
+
+def inner_totals(block: Block, layout: Layout, is_data: Mask, last: bool) -> tuple[set[int], bool]:
+    """Totals amid the rows: those that stand where a number or date belongs, and whether others
+    stand among the labels. Those stay, so the last block is enough to warn of them."""
+    subtotals: set[int] = set()
+    among_labels = False
+    for place in layout.kept[:3]:
+        is_label = layout.profile.columns[place : place + 1] not in (NUMBER, DATE)
+        if last if is_label else place == layout.kept[0]:
+            rows = block.matching(place, ["total", "subtotal", "sub-total", "sub total"], r"\b")
+            rows = [row for row in rows if is_data[row]]
+            among_labels |= is_label and bool(rows)
+            subtotals.update(() if is_label else rows)
+    return subtotals, among_labels
 
 
 def summing_rows(block: Block, layout: Layout, rows: Rows) -> list[int]:

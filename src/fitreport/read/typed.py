@@ -101,7 +101,8 @@ class Typed:
 
 
 def _is_numeric(kind: Any) -> bool:
-    return pa.types.is_integer(kind) or pa.types.is_floating(kind) or pa.types.is_decimal(kind)
+    tests = (pa.types.is_integer, pa.types.is_floating, pa.types.is_decimal, pa.types.is_boolean)
+    return any(test(kind) for test in tests)
 
 
 def _filled(column: Any, dtype: type, absent: float) -> NDArray[Any]:

@@ -15,15 +15,20 @@ from fitreport.errors import InputError, suggestion
 from fitreport.read import limits
 from fitreport.read.log import Log, listed
 from fitreport.read.names import fold
-from fitreport.read.packed import check_size, percent_cells
+from fitreport.read.packed import check_cells, check_ods_extent, percent_cells
 from fitreport.read.spelling import exact
 
 
 def sheet_as_csv(file: BinaryIO, name: str, asked: str | None, log: Log) -> bytes:
     try:
+        if file.seek(0, io.SEEK_END) > limits.WORKBOOK_BYTES:
+            raise _too_large(name)
+        file.seek(0)
         archive = zipfile.ZipFile(file) if file.read(2) == b"PK" else None
-        if archive:
-            check_size(archive, name)
+        if archive and sum(part.file_size for part in archive.infolist()) > limits.WORKBOOK_BYTES:
+            raise _too_large(name)
+        if archive and "content.xml" in archive.namelist():
+            check_ods_extent(archive.read("content.xml"), name)
         file.seek(0)
         with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
             workbook = CalamineWorkbook.from_filelike(file)
@@ -31,10 +36,9 @@ def sheet_as_csv(file: BinaryIO, name: str, asked: str | None, log: Log) -> byte
             percents = percent_cells(archive, title, name) if archive else None
             sheet = workbook.get_sheet_by_name(title)
         last_row, last_column = sheet.end or (0, 0)
-        if (last_row + 1) * (last_column + 1) > limits.WORKBOOK_CELLS:
-            raise InputError(f"{name} has more than the limit of {limits.WORKBOOK_CELLS:,} cells.")
+        check_cells(last_row + 1, last_column + 1, name)
         rows: list[list[Any]] = sheet.to_python(skip_empty_area=False)
-    except InputError:
+    except (InputError, MemoryError):
         raise
     except Exception as error:  # zipfile, zlib, XML and calamine each have their own errors
         raise InputError(
@@ -45,6 +49,7 @@ def sheet_as_csv(file: BinaryIO, name: str, asked: str | None, log: Log) -> byte
         raise InputError(f"The sheet “{title}” of {name} is empty. Pick another with --sheet.")
     if len(workbook.sheet_names) > 1:
         log.add(f"The sheet “{title}” is read, of {len(workbook.sheet_names)} in the workbook.")
+        log.hint = f" The sheet is “{title}”; --sheet can be {listed(workbook.sheet_names, 'or')}."
     if percents is None:
         log.add("Any cell formatted as a percentage is read as it is stored: 42% as 0.42.")
     for row, column in percents or ():
@@ -53,6 +58,13 @@ def sheet_as_csv(file: BinaryIO, name: str, asked: str | None, log: Log) -> byte
     text = io.StringIO()
     csv.writer(text, lineterminator="\n").writerows(map(cell_text, row) for row in rows)
     return text.getvalue().encode(errors="replace")
+
+
+def _too_large(name: str) -> InputError:
+    return InputError(
+        f"{name} unpacks to more than the limit of {limits.megabytes(limits.WORKBOOK_BYTES)}. "
+        "Save the sheet as CSV or Parquet."
+    )
 
 
 def cell_text(cell: object) -> str:
