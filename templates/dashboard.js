@@ -6,7 +6,7 @@ document.querySelectorAll(".dashboard .live").forEach((root, position) => {
   const years = [...root.querySelectorAll("[data-year]")];
   const circles = [...root.querySelectorAll("[data-place]")];
   const mapped = data.places.filter((place) => place.centre);
-  let view = 0, chosen = null, timer = null;
+  let view = 0, chosen = null, lastChosen = null, timer = null;
 
   function make(parent, tag, attributes = {}, text = "") {
     const element = document.createElementNS(parent.namespaceURI, tag);
@@ -45,16 +45,7 @@ document.querySelectorAll(".dashboard .live").forEach((root, position) => {
     names.before(...bySize.map((index) => circles[index]));
     if (circles.includes(focused)) focused.focus({ preventScroll: true });
     names.replaceChildren();
-    const taken = [];
-    for (const place of bySize.slice(0, data.labels).map((index) => mapped[index])) {
-      if (!place.values[view]) continue;
-      const y = place.centre[1] + place.radii[view] + 12;
-      const label = make(names, "text", { y }, place.name), half = label.getComputedTextLength() / 2;
-      const x = Math.max(half, Math.min(place.centre[0], data.size - half));
-      label.setAttribute("x", x);
-      if (taken.some((o) => Math.abs(o.y - y) < 13 && Math.abs(o.x - x) < o.half + half)) label.remove();
-      else taken.push({ x, y, half });
-    }
+    for (const [name, x, y] of data.tags[view]) make(names, "text", { x, y, dy: 4 }, name);
   }
 
   function drawStandings() {
@@ -102,7 +93,6 @@ document.querySelectorAll(".dashboard .live").forEach((root, position) => {
     readOut();
   }
 
-  let lastChosen = null;
   function choose(place) {
     lastChosen = place;
     chosen = place === chosen ? null : place;

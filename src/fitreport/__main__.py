@@ -13,7 +13,7 @@ def main() -> None:
     from fitreport.cli.commands import run
 
     status = run(sys.argv[1:])
-    # Everything is written, and unloading the libraries one by one would only keep the user waiting.
+    # Everything is written; collecting garbage on the way out would only keep the user waiting.
     gc.freeze()
     sys.exit(status)
 

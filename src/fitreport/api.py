@@ -92,7 +92,8 @@ class Report:
 
         # A frame keeps the report's style and script apart from the notebook's.
         page, title = html.escape(notebook_page(self.plan, self.sections)), html.escape(self.title)
-        return f'<iframe title="{title}" srcdoc="{page}" style="width:100%;height:46rem;border:0"></iframe>'
+        style = "width:100%;height:46rem;border:0"
+        return f'<iframe title="{title}" srcdoc="{page}" style="{style}"></iframe>'
 
 
 @dataclass(frozen=True, eq=False)

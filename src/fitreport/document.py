@@ -12,6 +12,7 @@ class Answer(NamedTuple):
     text: str
     support: str = ""
     facts: Sequence[tuple[str, str]] = ()
+    stamp: str | None = None
 
 
 class Paragraph(NamedTuple):
@@ -114,6 +115,11 @@ class Document(NamedTuple):
         return [block for block in walk(self.blocks) if isinstance(block, Figure)]
 
     @property
+    def cover(self) -> Figure | None:
+        """The figure for the index and link previews: the first that is not a flat strip."""
+        return min(self.figures, key=lambda figure: figure.chart.height < 500, default=None)
+
+    @property
     def contents(self) -> list[Section]:
         """The outermost sections."""
         levels = heading_levels(self.blocks)
@@ -136,7 +142,7 @@ def walk(blocks: Sequence[Block]) -> Iterator[Block]:
 
 def heading_levels(blocks: Sequence[Block], level: int = 2) -> dict[str, int]:
     """The level of each section's heading, by its anchor. The title's is 1."""
-    levels = {}
+    levels: dict[str, int] = {}
     for block in blocks:
         if isinstance(block, Section):
             levels |= {block.anchor: level, **heading_levels(block.blocks, level + 1)}

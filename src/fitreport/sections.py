@@ -64,7 +64,7 @@ class FitSection(NamedTuple):
 
 
 class TrendSection(NamedTuple):
-    """`outlines` are rings of longitude and latitude; `lookalikes` the names near an unplaced one."""
+    """`outlines` are rings of longitude and latitude; `lookalikes` are for unplaced names."""
 
     options: TrendOptions
     provenance: Provenance

@@ -64,7 +64,8 @@ def _degrees(
     numbers = selection.table.numbers(selection.table.resolve(asked))
     if len(bad := np.flatnonzero((np.abs(numbers.values) > limit) & kept)):
         raise InputError(
-            f"{selection.table.name}, line {selection.table.lines(bad[:1])[0]}: {flag} needs degrees "
+            f"{selection.table.name}, line {selection.table.lines(bad[:1])[0]}: {flag} "
+            "needs degrees "
             f"within ±{limit}, and “{numbers.name}” is {numbers.values[bad[0]]:g}."
         )
     values = numbers.values[kept]

@@ -6,7 +6,7 @@ from fitreport.options import ScoreOptions
 from fitreport.plan import Data
 from fitreport.sections import ScoreSection, Skipped
 from fitreport.stats.score import rank_scores, ranking_of, score
-from fitreport.stats.variables import CannotFit, Sample
+from fitreport.stats.variables import CannotFit, Sample, Variable
 
 MOST_SCORES = 1_000
 
@@ -17,7 +17,8 @@ def analyse_score(data: Data, options: ScoreOptions) -> ScoreSection:
     selection = Selection(data, options, [options.actual, *options.predicted])
     table = selection.table
     actual = selection.numeric(table.numbers(table.resolve(options.actual)))
-    columns, scores, skipped = [], [], []
+    columns: list[Variable] = []
+    scores, skipped = [], []
     for name in dict.fromkeys(map(table.resolve, options.predicted)):
         if name == actual.name:
             raise InputError(f"“{name}” is both --actual and --predicted.")

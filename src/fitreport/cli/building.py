@@ -49,6 +49,7 @@ def build(plan: SitePlan) -> Built:
 
 
 def summarise(plan: SitePlan, built: Built) -> None:
+    said: set[str] = set()
     for report in plan.reports:
         info = built.folder.reports[report.slug]
         if len(plan.reports) == 1:
@@ -57,9 +58,10 @@ def summarise(plan: SitePlan, built: Built) -> None:
             continue
         unchanged = "" if report.slug in built.redone else " (unchanged)"
         terminal.say(f"{info['title']}{unchanged}\n  {info['summary']}")
-        notes = dict.fromkeys(text for digest in info["digests"] for text in digest["warnings"])
-        for text in notes:
-            terminal.warn(f"  Note: {text}")
+        for text in (text for digest in info["digests"] for text in digest["warnings"]):
+            if text not in said:
+                said.add(text)
+                terminal.warn(f"  Note: {text}")
         terminal.say("")
     terminal.say(f"{'Site' if plan.words else 'Report'}: {built.page}")
     for label, path in (("Zip", plan.output.zip), ("Single file", plan.output.single_file)):

@@ -47,7 +47,7 @@ def _table(rows: Sequence[Sequence[str]], align: str) -> str:
 
 
 class Progress:
-    """Silent for quick work. After that, a bar on a terminal, and a line for each stage in a log."""
+    """Silent for quick work. After that, a bar on a terminal, or a line a stage in a log."""
 
     def __init__(self) -> None:
         self._state = "Reading and fitting", 0, 1

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from fitreport.compose import tables
 from fitreport.compose.context import Context, paragraph, present, table
-from fitreport.document import Block, Note, Paragraph, Steps
+from fitreport.document import Block, Bullets, Note, Paragraph, Steps
 from fitreport.figures import fit as charts
 from fitreport.sections import FitSection
 from fitreport.stats.results import Fit, Picture, Score
@@ -18,15 +18,17 @@ def model_blocks(fit: Fit, section: FitSection, context: Context, alone: bool) -
     """`alone` means that the section's answer is already this fit's verdict."""
     names, shows = context.names, context.options.shows
     subject = fit.x[0] if len(fit.x) == 1 else fit.y
+    doubted = not alone and model.objection(fit) is not None
     blocks = present(
         [
-            None if alone or not model.objection(fit) else Paragraph("", model.verdict(fit, names)),
-            paragraph(*model.slopes(fit, names)),
+            Paragraph("", model.verdict(fit, names)) if doubted else None,
+            *_slopes(fit, context),
             *(_main_figures(fit, subject, context) if shows("line") else ()),
             paragraph(
-                model.variation(fit, names),
-                None if alone else model.derived(fit, section.derived, names),
+                None if alone or doubted else model.variation(fit, names),
                 model.typical_error(fit, names),
+                model.unseen_rows(fit),
+                None if alone else model.derived(fit, section.derived, names),
             ),
             paragraph(model.scope(fit, names), model.left_out(*fit.left_out)),
             *(Note(*about_fit(finding, fit, names)) for finding in fit.findings),
@@ -60,6 +62,14 @@ def model_blocks(fit: Fit, section: FitSection, context: Context, alone: bool) -
     return blocks
 
 
+def _slopes(fit: Fit, context: Context) -> list[Block | None]:
+    slopes, caveat = model.slopes(fit, context.names), model.slope_caveat(fit)
+    if len(slopes) < 2:
+        return [paragraph(*slopes, caveat)]
+    opening = "Comparing rows that are alike in the other predictors:" if len(fit.x) > 1 else None
+    return [paragraph(opening), Bullets(slopes), paragraph(caveat)]
+
+
 def sampled(picture: Picture, rows: int) -> str | None:
     if len(picture.y) == rows:
         return None
@@ -82,10 +92,10 @@ def _main_figures(fit: Fit, subject: str, context: Context) -> Iterator[Block]:
         )
         return
     equation = model.equation(fit, names) if fit.degree < 4 else f"Degree {fit.degree}"
-    heading = title, f"{equation}   |   {value}"
+    heading = title, f"{equation}; {value}"
     if len(heading[1]) > 80 and fit.slope:
         letters = {fit.y: "y", fit.x[0]: "x"}
-        heading = title, f"{model.equation(fit, names.relabelled(letters))}   |   {value}"
+        heading = title, f"{model.equation(fit, names.relabelled(letters))}; {value}"
     bands = (
         f"The inner band shows where the true {thing} may lie, and the outer one where 95% of new "
         "rows should fall, if the checks hold."
@@ -104,7 +114,7 @@ def _main_figures(fit: Fit, subject: str, context: Context) -> Iterator[Block]:
 def _groups(
     fit: Fit, groups: Sequence[Fit], by: Name, subject: str, context: Context
 ) -> Iterator[Block]:
-    names, sentence = context.names, model.groups(fit, len(groups), by)
+    names, sentence = context.names, model.groups(fit, groups, by)
     yield Paragraph(sentence)
     drawn = sum(own.picture is not None for own in groups)
     if drawn:
@@ -165,7 +175,10 @@ def squares(
     if picture is None or sst == 0:
         return []
     sums = f"SST = {n.number(sst, 4)}", f"SSE = {n.number(sse, 4)}"
-    text = f"The squared distances to the mean add up to {sums[0]}, and those to the {thing} to {sums[1]}."
+    text = (
+        f"The squared distances to the mean add up to {sums[0]}, and those to the {thing} "
+        f"to {sums[1]}."
+    )
     if sse <= sst:
         text += f" The difference, {n.number(sst - sse, 4)}, is the explained part."
     caption = f"The same points twice: measured from the mean (dashed), and from the {thing}."

@@ -39,7 +39,7 @@ def _map(
     section: TrendSection, placed: Sequence[Group], name: Name, context: Context
 ) -> Iterator[Block | None]:
     trend, sheet = section.trend, maps.project(section.outlines, placed)
-    heading = f"{name.label}: average per year", f"Complete years, {words.period(trend)}"
+    heading = f"Average per year: {name.label}", f"Complete years, {words.period(trend)}"
     values = [value for group in placed for value in (group.yearly_mean, *group.yearly)]
     caption = n.sentences(
         "A circle's area is in proportion to its value, and darker is more; the very smallest "

@@ -11,7 +11,6 @@ from fitreport.document import (
     Bullets,
     Columns,
     Document,
-    Note,
     Paragraph,
     Prose,
     Table,
@@ -111,8 +110,7 @@ def _body(section: Analysed, context: Context, note: Prose | None) -> list[Block
     credit = n.sentences(own.author and f"By {own.author}.", own.source and f"Data: {own.source}")
     return present(
         [
-            Note(own.stamp, "") if own.stamp else None,
-            composer.answer(section, context.names),
+            composer.answer(section, context.names)._replace(stamp=own.stamp),
             note,
             paragraph(own.summary),
             Prose(own.note) if own.note else None,

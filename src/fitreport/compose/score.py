@@ -96,7 +96,7 @@ def _one(score: Score, context: Context) -> list[Block]:
         value = (
             "R² is undefined" if score.r_squared is None else n.equals("R²", words.r_squared(score))
         )
-        heading = f"{y} against {own}", f"RMSE = {n.number(score.rmse)}   |   {value}"
+        heading = f"{y} against {own}", f"RMSE = {n.number(score.rmse)}; {value}"
         chart = against_fitted(score.picture, y, "Predicted", heading)
         caption = "Points above the diagonal were predicted too low, and those below it too high."
         caption = n.sentences(caption, sampled(score.picture, score.n))

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from fitreport.compose.context import table
 from fitreport.document import Table
 from fitreport.stats import findings as found
+from fitreport.stats.residuals import ALARM
 from fitreport.stats.results import Fit, Score, Test
 from fitreport.wording import model
 from fitreport.wording import numbers as n
@@ -21,10 +22,10 @@ def coefficients(fit: Fit, names: Names) -> Table:
         lags = f" ({n.counted(fit.robust_lags, 'lag')})" if fit.robust_lags else ""
         caption += f" The {method} ones{lags} allow for the findings above."
     if drifts(fit):
-        caption += " The residuals drift, so only the estimates can be relied on."
+        caption += " The residuals may drift, so ignore all but the estimates."
     rows = []
     for term, name in zip(fit.terms, model.term_names(fit, names), strict=True):
-        digits = n.digits_to_part(*(term.ci or (0, 0)), 4)
+        digits = max(4, n.digits_to_part(*term.ci)) if term.ci else 4
         row = [name, n.cell(term.estimate, digits), n.cell(term.std_error), n.cell(term.t, 3)]
         row += [n.p_value(term.p), n.interval(term.ci)]
         if method:
@@ -85,7 +86,8 @@ def contributions(fit: Fit, names: Names) -> Table:
     ]
     caption = (
         "How much R² would fall without each predictor, with the classical test of that. Variance "
-        "inflation is 1 for a predictor unrelated to the others; above 10, they nearly determine it."
+        "inflation is 1 for a predictor unrelated to the others; above 10, they nearly "
+        "determine it."
     )
     return table(caption, ["Predictor", "Adds to R²", "p", "Variance inflation"], "lrrr", rows)
 
@@ -112,9 +114,11 @@ def checks(fit: Fit) -> Table:
     done = fit.checks
 
     def row(what: str, kind: type[found.Finding], how: str, test: Test | bool | None) -> list[str]:
-        result = (
-            "Found" if found.find(fit.findings, kind) else "Not found" if test else "Not checked"
-        )
+        result = "Not found" if test else "Not checked"
+        if found.find(fit.findings, kind):
+            result = "Found"
+        elif isinstance(test, Test) and test.p < ALARM:
+            result = "Minor, or due to another finding"
         return [what, result, f"{how}, {n.p_is(test.p)}" if isinstance(test, Test) else how]
 
     serial = "Lag-1 correlation"
@@ -134,10 +138,7 @@ def checks(fit: Fit) -> Table:
             done.unusual_rows,
         ),
     ]
-    caption = (
-        "A finding needs p < 0.01, a departure large enough to matter, and no other finding that "
-        "accounts for it."
-    )
+    caption = "A finding needs p < 0.01, and a departure large enough to matter."
     if done.sampled_rows:
         caption += f" Curve and spread were judged on a sample of {done.sampled_rows:,} rows."
     return Table(caption, ["Check", "Result", "Method"], "lll", rows)

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from fitreport.compose.context import Context, paragraph, table
 from fitreport.compose.places import place_blocks
-from fitreport.document import Answer, Block, Note, Paragraph, Table
+from fitreport.document import Answer, Block, Columns, Note, Paragraph, Table
 from fitreport.figures import trend as charts
 from fitreport.sections import TrendSection
 from fitreport.stats.direction import FEWEST_YEARS
-from fitreport.stats.findings import MergedPlaces
+from fitreport.stats.findings import MergedPlaces, find
 from fitreport.stats.trend import Trend
 from fitreport.wording import numbers as n
 from fitreport.wording import trend as words
@@ -32,8 +32,13 @@ def answer(section: TrendSection, names: Names) -> Answer:
     facts = [("Trend", words.direction_word(trend)), ("Complete years", f"{len(trend.complete):,}")]
     if trend.peak_month:
         facts.append(("Peak month", n.MONTHS[trend.peak_month - 1]))
-    facts += [("Highest", group.name) for group in trend.groups[:1] if group.rank]
+    facts += [("Highest", group.name) for group in trend.groups[:1] if _leads_alone(trend)]
     return Answer(first, " ".join(rest), () if section.options.show else facts)
+
+
+def _leads_alone(trend: Trend) -> bool:
+    ranks = [group.rank for group in trend.groups]
+    return ranks.count(1) == 1 and not find(trend.findings, MergedPlaces)
 
 
 def summary(section: TrendSection, names: Names) -> Table:
@@ -69,7 +74,10 @@ def blocks(section: TrendSection, context: Context) -> list[Block]:
     if section.by and any(map(shows, ("places", "dashboard", "ranking"))):
         parts[f"By {context.names[section.by]}"] = list(place_blocks(section, context))
     if shows("numbers"):
-        parts["The numbers"] = [summary(section, context.names), *_tables(trend, name)]
+        parts["The numbers"] = [
+            summary(section, context.names),
+            Columns(list(_tables(trend, name))),
+        ]
     filled = {heading: found for heading, found in parts.items() if found}
     if len(filled) == 1 and context.options.title:
         return [block for found in filled.values() for block in found if block is not None]
@@ -83,7 +91,7 @@ def _years(trend: Trend, name: Name, context: Context) -> Iterator[Block | None]
         detail = f"Slope {n.number(trend.slope)} a year" + (
             f", {n.p_is(quoted.p)}" if quoted else ""
         )
-        detail += f"   |   Trend: {words.direction_word(trend).lower()}"
+        detail += f"; trend: {words.direction_word(trend).lower()}"
     heading = f"Yearly {words.measure(trend)} of {name}", detail
     alt = f"Line chart. {heading[0]}. {words.headline(trend, name)}"
     caption = words.partial(trend) or "Every year counts as complete."

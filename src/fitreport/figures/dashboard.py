@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from fitreport.figures.chart import Axis
-from fitreport.figures.maps import MOST_LABELS, SIZE, Scale, Sheet
+from fitreport.figures.maps import SIZE, Scale, Sheet, tags
 from fitreport.figures.style import Colour
 from fitreport.figures.trend import value_axis, year_axis, yearly_marks
 from fitreport.stats.arrays import Floats
@@ -23,7 +23,7 @@ def dashboard_view(
     trend: Trend, sheet: Sheet, placed: Sequence[Group], name: Name
 ) -> dict[str, Any]:
     """Lists with an item for each view start with the average; the years follow."""
-    scale = Scale.covering([v for group in placed for v in group.yearly], len(placed))
+    scale = Scale.covering(list(zip(*(group.yearly for group in placed), strict=True)))
     centres = {
         group.name: xy for group, xy in zip(placed, sheet.centres.round(1).tolist(), strict=True)
     }
@@ -37,7 +37,7 @@ def dashboard_view(
     views += [f"{year.year}{'' if year.complete else ' (partial year)'}" for year in trend.yearly]
     places = []
     for group, values in zip(groups, series, strict=True):
-        bubbles = [scale.bubble(value) for value in values]
+        bubbles = [scale.bubble(value) for value in values if group.name in centres]
         places.append(
             {
                 "name": group.name,
@@ -84,9 +84,18 @@ def dashboard_view(
             "years": [year.year for year in trend.yearly],
             "places": places,
             "rankings": [_ranking(values) for values in zip(*series, strict=True)],
-            "labels": MOST_LABELS - 1,
+            "tags": [_tags(sheet, placed, scale, view) for view in range(len(views))],
         },
     }
+
+
+def _tags(
+    sheet: Sheet, placed: Sequence[Group], scale: Scale, view: int
+) -> list[tuple[str, float, float]]:
+    values = [group.yearly[view - 1] if view else group.yearly_mean for group in placed]
+    radii = np.array([scale.bubble(value).radius for value in values])
+    names = [group.name for group in placed]
+    return [(names[i], x, y) for i, x, y in tags(sheet, names, radii, 6.8) if values[i]]
 
 
 def _text(value: float) -> str:

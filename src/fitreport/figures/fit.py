@@ -77,8 +77,12 @@ def squares(
     x_axis = column_axis(across, x, line[0], count=4)
     y_axis = axis(up.label, y, line[1], mean, count=5, grid=True)
     points, level = cloud(x, y, small=True), Line(x_axis[:2], [mean, mean], style.MUTED, 3, True)
-    total = [drops(x, mean, y, style.PURPLE), level, points]
-    error = [drops(x, fitted, y, style.VERMILION), Line(*line, style.BLUE, 3), points]
+    total: list[Mark] = [drops(x, mean, y, style.PURPLE), level, points]
+    error: list[Mark] = [
+        drops(x, fitted, y, style.VERMILION),
+        Line(line[0], line[1], style.BLUE, 3),
+        points,
+    ]
     panels = [
         Panel(x_axis, y_axis, total, f"To the mean: SST = {number(sst, 4)}", (0, 0, 0.52, 0.79)),
         Panel(
@@ -117,11 +121,14 @@ def checks(picture: Picture, name: Name, title: str) -> Chart:
     residual = picture.y - picture.fitted
     across = axis(f"Fitted {name.label}", picture.fitted, count=4)
     zero = Line(across[:2], [0, 0], style.BLUE, 3)
-    left = [zero, cloud(picture.fitted, residual, small=True)]
+    left: list[Mark] = [zero, cloud(picture.fitted, residual, small=True)]
     left += ringed(picture, picture.fitted, residual)
     expected, seen = picture.quantiles
     normal = axis("Expected if normal", expected, count=5)
-    right = [Line(normal[:2], normal[:2], style.BLUE, 3), cloud(expected, seen, small=True)]
+    right: list[Mark] = [
+        Line(normal[:2], normal[:2], style.BLUE, 3),
+        cloud(expected, seen, small=True),
+    ]
     misses = axis("Residual", residual, 0, count=5, grid=True)
     scaled = axis("Standardized residual", seen, expected, count=5, grid=True)
     panels = [
@@ -141,7 +148,7 @@ def added_variables(fit: Fit, names: Names) -> list[Chart]:
         label = "Predictor, adjusted" if slope else "Its share of the fit, adjusted"
         across = axis(label, x / (slope or 1), count=4)
         line = Line(across[:2], np.array(across[:2]) * (slope or 1), style.BLUE, 3)
-        marks = [cloud(x / (slope or 1), y, small=True), line]
+        marks: list[Mark] = [cloud(x / (slope or 1), y, small=True), line]
         marks += ringed(fit.picture, x / (slope or 1), y)
         up = axis("Target, adjusted", y, count=4, grid=True)
         panels.append(Panel(across, up, marks, names.of(predictor).label))

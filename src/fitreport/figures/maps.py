@@ -15,7 +15,9 @@ from fitreport.stats.trend import Group
 from fitreport.wording.numbers import number
 
 SIZE = 400
-SMALLEST_RADIUS = 2.0
+SMALLEST_RADIUS, LARGEST_RADIUS = 2.0, 32.0
+# The most that the squared radii of one view add up to.
+INK_ROOM = 4400
 MOST_LABELS = 6
 MOST_OUTLINE_POINTS = 20_000
 
@@ -43,9 +45,12 @@ class Scale(NamedTuple):
     radius: float
 
     @classmethod
-    def covering(cls, values: Sequence[float | None], places: int) -> "Scale":
-        largest = max((abs(value) for value in values if value), default=1.0)
-        return cls(largest, 32 if places <= 60 else 18 if places <= 400 else 10)
+    def covering(cls, views: Sequence[Sequence[float | None]]) -> "Scale":
+        """One scale for every view, small enough that the fullest one is not a heap."""
+        sizes = np.abs(np.nan_to_num(np.array(views, dtype=float)))
+        largest = float(sizes.max()) or 1.0
+        fullest = max(float(sizes.sum(axis=1).max()) / largest, 1)
+        return cls(largest, min(max(math.sqrt(INK_ROOM / fullest), 8), LARGEST_RADIUS))
 
     def bubble(self, value: float | None) -> Bubble:
         if value is None:
@@ -105,25 +110,56 @@ def _simplified(rings: list[Floats]) -> list[Floats]:
     return kept
 
 
+class Tag(NamedTuple):
+    """Where the middle of a place's name goes."""
+
+    place: int
+    x: float
+    y: float
+
+
+def tags(sheet: Sheet, names: Sequence[str], radii: Floats, letter_width: float) -> list[Tag]:
+    """Name the largest places, each on the side where it covers least of the others."""
+    found: list[Tag] = []
+    taken: list[tuple[Floats, Floats]] = []
+    for place in np.argsort(-radii, kind="stable")[:MOST_LABELS].tolist():
+        half = np.array([min(len(names[place]), 30) * letter_width / 2, letter_width * 1.1])
+        sides = np.array([(0, 1), (0, -1), (1, 0), (-1, 0)]) * (half + radii[place] + 1)
+        spots = np.clip(sheet.centres[place] + sides, half, np.array([SIZE, sheet.height]) - half)
+        free = [
+            s for s in spots if not any((abs(s - at) < half + size).all() for at, size in taken)
+        ]
+        if not free:
+            continue
+        gaps = np.maximum(np.abs(np.array(free)[:, None] - sheet.centres) - half, 0)
+        covered = np.maximum(radii - np.hypot(*gaps.T).T, 0).sum(axis=1)
+        # Beside another place's circle, a name would seem to be that one's.
+        spot = free[covered.argmin()] if covered.min() < 6 else sheet.centres[place]
+        taken.append((spot, half))
+        found.append(Tag(place, *spot.round(1).tolist()))
+    return found
+
+
 def _circle(x: float, y: float, bubble: Bubble) -> Area:
     turn = np.linspace(0, 2 * math.pi, 64, endpoint=False)
     across, up = x + bubble.radius * np.cos(turn), -y + bubble.radius * np.sin(turn)
-    return Area(across, up, bubble.colour, style.INK if bubble.colour else style.MUTED)
+    dark = bubble.colour is not None and sum(bubble.colour) < 260
+    return Area(across, up, bubble.colour, style.WHITE if dark else style.INK)
 
 
 def bubble_map(sheet: Sheet, groups: Sequence[Group], heading: tuple[str, str]) -> Chart:
     values = [group.yearly_mean for group in groups]
-    scale = Scale.covering(values, len(groups))
+    scale = Scale.covering([values])
     marks: list[Mark] = [Area(r[:, 0], -r[:, 1], style.LAND, style.GREY) for r in sheet.outlines]
     marks += [Line(ends[:, 0], -ends[:, 1], style.GRID, 1.4) for ends, _ in sheet.graticule]
-    by_size = sorted(
-        zip(groups, sheet.centres, strict=True), key=lambda g: -abs(g[0].yearly_mean or 0)
-    )
-    for position, (group, (x, y)) in enumerate(by_size):
-        bubble = scale.bubble(group.yearly_mean)
-        marks.append(_circle(x, y, bubble))
-        if position < MOST_LABELS:
-            marks.append(Label(x, -y - bubble.radius, group.name, "centre", dy=15, optional=True))
+    bubbles = [scale.bubble(value) for value in values]
+    radii, names = np.array([bubble.radius for bubble in bubbles]), [group.name for group in groups]
+    # Small circles go on top, so that a large one never hides them.
+    for place in np.argsort(-radii, kind="stable").tolist():
+        x, y = sheet.centres[place]
+        marks.append(_circle(x, y, bubbles[place]))
+    for place, x, y in tags(sheet, names, radii, 6.2):
+        marks.append(Label(x, -y, names[place], "centre", optional=True))
     for ((x, y), _), text in sheet.graticule:
         marks.append(Label(x, -y, text, dx=4, dy=-12, colour=style.MUTED, size=8, optional=True))
     y = 16.0

@@ -84,10 +84,10 @@ def _mark(canvas: Canvas, mark: Dots | Line | Area, points: Points) -> None:
 
 def _panel(canvas: Canvas, panel: Panel, outer: Box) -> None:
     x, y = panel.x, panel.y
-    names = [letter(text, SMALL, False, int(outer.width * 0.36)) for _, text in y.ticks]
-    indent = max((name.mask.width + 10 for name in names), default=0) + 34 * bool(y.label)
+    names = [letter(text, SMALL, False, 360) for _, text in y.ticks]
+    indent = max((name.mask.width + 10 for name in names), default=0) + 40 * bool(y.label)
     below = 32 * bool(x.ticks) + 32 * bool(x.label) + 6
-    box = Box(outer.left + indent, outer.top + 10 + 32 * bool(panel.title), *outer[2:])
+    box = Box(outer.left + indent, outer.top + 12 + 36 * bool(panel.title), *outer[2:])
     box = box._replace(bottom=box.bottom - below)
     scale = np.array([box.width / (x.high - x.low), box.height / (y.high - y.low)])
     if panel.square:

@@ -10,13 +10,14 @@ from fitreport.figures.chart import Axis, Chart, Dots, Label, Line, Mark, Panel,
 from fitreport.figures.marks import band, bar
 from fitreport.stats.arrays import Floats
 from fitreport.stats.trend import Group, Trend
+from fitreport.wording.evidence import evidence
 
 MOST_MULTIPLES = 12
 
 
 def value_axis(trend: Trend, label: str, *values: Floats, count: int = 5) -> Axis:
     """Totals start at zero, so that a small change looks small."""
-    if trend.agg == "mean":
+    if trend.agg == "mean" or trend.one_row_a_year:
         return axis(label, *values, count=count, grid=True)
     found = axis(label, *values, 0, count=count, grid=True)
     negative = any((part < 0).any() for part in values)
@@ -48,9 +49,10 @@ def yearly(trend: Trend, label: str, heading: tuple[str, str]) -> Chart:
     marks, covered = yearly_marks(trend, values, 5.5 if len(values) <= 60 else 3.5), [values]
     if trend.line and trend.line.picture and (curve := trend.line.picture.curve):
         fitted: list[Mark] = [Line(curve.x, curve.y, style.BLUE, key="Fitted line")]
-        if trend.line.sse > 0:
+        if evidence(trend.line, trend.line.terms[1]):
             low, high = curve.y - curve.confidence, curve.y + curve.confidence
-            fitted.insert(0, band(curve.x, low, high, style.PALE_BLUE, "95% confidence band"))
+            key = "95% confidence band" + (" (classical)" if trend.line.robust_method else "")
+            fitted.insert(0, band(curve.x, low, high, style.PALE_BLUE, key))
         marks, covered = fitted + marks, [values, curve.y]
     panel = Panel(year_axis(trend), value_axis(trend, label, *covered), marks)
     return Chart(heading[0], [panel], 640, heading[1])
@@ -102,7 +104,7 @@ def seasons(trend: Trend, label: str, title: str) -> Chart:
 
 def small_multiples(trend: Trend, groups: Sequence[Group], heading: tuple[str, str]) -> Chart:
     series = [np.array(group.yearly, dtype=float) for group in groups]
-    up, across = value_axis(trend, "", *series, count=3), year_axis(trend, 3)
+    up, across = value_axis(trend, "", *series, count=4), year_axis(trend, 3)
     columns = 3 if len(groups) > 4 else min(len(groups), 2)
     panels = [
         Panel(
@@ -114,4 +116,4 @@ def small_multiples(trend: Trend, groups: Sequence[Group], heading: tuple[str, s
         )
         for i, (group, values) in enumerate(zip(groups, series, strict=True))
     ]
-    return Chart(heading[0], panels, 130 + 250 * -(-len(groups) // columns), heading[1])
+    return Chart(heading[0], panels, 130 + 270 * -(-len(groups) // columns), heading[1])

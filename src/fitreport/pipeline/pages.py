@@ -54,7 +54,7 @@ def make_pages(
     drawn, made = iter(pictures), []
     for document, sections, own in zip(documents, analysed, files, strict=True):
         own.update((figure.path, next(drawn)) for figure in document.figures)
-        cover = next(iter(document.figures), None)
+        cover = document.cover
         info = {
             "title": document.title,
             "summary": document.summary,
@@ -70,7 +70,7 @@ def root_files(plan: SitePlan, infos: "Infos") -> dict[str, bytes]:
     from fitreport.render.renderer import Renderer
 
     # A report added by a command leaves the site's own title and note as the config gave them.
-    stored = next(
+    stored: dict[str, Any] = next(
         (info["site"] for info in infos.values() if isinstance(info.get("site"), dict)), {}
     )
     words = plan.words or Words(**{key: stored.get(key) for key in Words().values()})

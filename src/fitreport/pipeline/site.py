@@ -50,7 +50,8 @@ def build_site(
         if output.single_file or not _is_current(folder, report.slug, stamps[report.slug])
     ]
     written: dict[str, Entry] = {}
-    single_page, warnings = b"", []
+    warnings: list[str] = []
+    single_page = b""
     if stale:
         written, single_page, warnings = _make(plan, stale, stamps, known, progress)
 

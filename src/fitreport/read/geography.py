@@ -75,7 +75,7 @@ class Atlas:
 
     def near(self, name: str) -> tuple[str, ...]:
         """The names on the map that contain this one, or else look most like it."""
-        spelled = {_key(known): known for known in self._names}
+        spelled = {_key(known): known for known in self._names if len(known) > 2 or len(name) < 4}
         containing = [key for key in spelled if f" {_key(name)} " in f" {key} "]
         return tuple(spelled[key] for key in containing[:5] or nearest(_key(name), spelled))
 

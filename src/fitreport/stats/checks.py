@@ -29,6 +29,7 @@ SHAPE_ROWS = 50_000
 SMALLEST_CORRELATION = 0.15
 SMALLEST_INTERCEPT_GAIN = 0.02
 PLAIN_BEND, PLAIN_SPREAD_RATIO = 0.25, 2.0
+OVERRIDING_BEND = 0.95
 
 
 class Verdict(NamedTuple):
@@ -76,8 +77,11 @@ def examine(solution: Solution, sums: Sums) -> Verdict:
     curved, unequal = (shape.curved, shape.unequal) if shape else (None, None)
     if autocorrelated:
         # Runs of like residuals imitate a mild bend or fan, and both tests assume there are none.
-        curved = curved if curved and curved.share_of_sse >= PLAIN_BEND else None
-        unequal = unequal if unequal and unequal.ratio >= PLAIN_SPREAD_RATIO else None
+        worth = (1 - autocorrelated.correlation) / (1 + autocorrelated.correlation)
+        if curved and curved.share_of_sse < PLAIN_BEND and not _survives(checks.curvature, worth):
+            curved = None
+        if unequal and unequal.ratio < PLAIN_SPREAD_RATIO and not _survives(checks.spread, worth):
+            unequal = None
     findings = _present(
         worse,
         _needs_intercept(solution),
@@ -89,6 +93,11 @@ def examine(solution: Solution, sums: Sums) -> Verdict:
         few,
     )
     return Verdict(checks, findings, np.concatenate([deciding, outlying[:MOST_LINES]]))
+
+
+def _survives(test: Test | None, worth: float) -> bool:
+    """Whether a test would still alarm if each row were worth this share of an independent one."""
+    return test is not None and test.p**worth < ALARM
 
 
 def _present(*findings: Finding | None) -> tuple[Finding, ...]:
@@ -139,7 +148,7 @@ def _autocorrelated(
         # In rows sorted by x, a wrong shape alone makes neighbours miss alike.
         rest, n = shape.residual, len(shape.residual)
         total = float(rest @ rest)
-        if total <= PERFECT * n:
+        if total <= PERFECT * n or (shape.curved and shape.curved.share_of_sse > OVERRIDING_BEND):
             return None
         again = _serial_test(float(rest[1:] @ rest[:-1]) / total, n)
         if solution.n <= SHAPE_ROWS and again.p > 5 * ALARM:

@@ -187,6 +187,6 @@ def _prediction(solution: Solution, sums: Sums, point: Point) -> Prediction | No
         estimate, *ends = (np.exp(values) if solution.sample.y.logged else values).tolist()
     # Each value may be in range while no row comes near their combination.
     outside |= len(columns) > 1 and bool(leverage > sums.most_leverage * (1 + 1e-9))
-    intervals = ((ends[0], ends[1]), (ends[2], ends[3])) if solution.df else (None, None)
+    ci, interval = ((ends[0], ends[1]), (ends[2], ends[3])) if solution.df else (None, None)
     at = {item.name: point[item.name] for item in solution.design.predictors}
-    return Prediction(at, estimate, *intervals, outside)
+    return Prediction(at, estimate, ci, interval, outside)

@@ -66,12 +66,12 @@ def partial_years(
     kept: Periods, whole: Periods, named: Collection[int], detect: bool
 ) -> dict[int, PartialReason]:
     """`whole` is the table before any filter."""
-    found: dict[int, PartialReason] = {}
+    found: dict[int, PartialReason] = dict.fromkeys(named, "named")
     if detect:
         found |= dict.fromkeys(_opening_or_closing_with_zeros(whole), "zero_months")
         found |= _cut_short(kept)
         found |= dict.fromkeys(_lacking_months(kept), "lacks_months")
-    return dict.fromkeys(named, "named") | found
+    return found
 
 
 def _lacking_months(periods: Periods) -> list[int]:

@@ -1,6 +1,7 @@
 """One pass over every row's residual, for the sums and the rows that stand out."""
 
 import math
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -64,7 +65,7 @@ def sum_residuals(solution: Solution) -> Sums:
     parts = over_blocks(sum_block, solution.n)
     if len(parts) == 1:
         return parts[0]
-    seams = (before.last * after.first for before, after in zip(parts, parts[1:], strict=False))
+    seams = (before.last * after.first for before, after in pairwise(parts))
     return Sums(
         absolute=math.fsum(part.absolute for part in parts),
         press=math.fsum(part.press for part in parts),

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -79,6 +80,10 @@ class Trend:
     line: Fit | None = internal()
     season: Season = internal()
     by_month: Floats | None = internal()
+
+    @property
+    def one_row_a_year(self) -> bool:
+        return self.n == len(self.yearly)
 
     @property
     def complete(self) -> tuple[Year, ...]:
@@ -159,7 +164,7 @@ def _groups(
     years = periods.years.astype(float)
 
     groups = []
-    for code in np.flatnonzero(present.any(axis=1)):
+    for code in np.flatnonzero(present.any(axis=1)).tolist():
         name, used = places.names[code], present[code] & complete
         moved = movement(years[used], table[code, used])
         centre = None if merged[code] else (places.centres or {}).get(name)
@@ -172,14 +177,14 @@ def _groups(
 
     findings: list[Finding] = []
     if merged.any():
-        findings.append(MergedPlaces(names=tuple(places.names[i] for i in np.flatnonzero(merged))))
-    steady = present[:, complete].all(axis=1)
+        findings.append(MergedPlaces(names=tuple(compress(places.names, merged))))
+    steady = np.asarray(present[:, complete].all(axis=1))
     changing = present[:, complete].any(axis=1) & ~steady
     if changing.any():
         kept = steady[codes]
         rest = tabulate(values[kept], year_of_row[kept], shape[1:], agg)[complete]
         slope = movement(years[complete], rest).slope if steady.any() else None
-        names = tuple(places.names[i] for i in np.flatnonzero(changing))
+        names = tuple(compress(places.names, changing))
         findings.append(ChangingPlaces(names=names, slope=slope))
     return _ranked(groups), findings
 

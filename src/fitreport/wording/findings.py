@@ -49,7 +49,8 @@ def about_fit(finding: found.Finding, fit: Fit, names: Names) -> Advice:
         case found.PerfectFit():
             return Advice(
                 "A perfect fit",
-                f"Every point lies on the {thing}. Measurements almost never do, so {y} was probably "
+                f"Every point lies on the {thing}. Measurements almost never do, so {y} "
+                "was probably "
                 "computed from the same numbers, and there is nothing to test. Check where the "
                 "columns came from.",
             )
@@ -70,7 +71,8 @@ def about_fit(finding: found.Finding, fit: Fit, names: Names) -> Advice:
         case found.Collinear():
             return Advice(
                 "Predictors that overlap",
-                f"The other predictors nearly determine {n.listing([names[x] for x in finding.names])} "
+                "The other predictors nearly determine "
+                f"{n.listing([names[x] for x in finding.names])} "
                 f"(variance inflation up to {n.number(finding.inflation)}). Predictions still "
                 "hold, but these coefficients are unsteady and cannot be read one by one. Try "
                 "leaving one of them out.",
@@ -111,12 +113,12 @@ def _curved(finding: found.Curved, fit: Fit) -> Advice:
         f"of SSE. The {shape(fit)} is too high in some stretches and too low in others, so its "
         "predictions and intervals mislead, however high R² is."
     )
-    if find_fan(fit) and (logged := _log_of_target(fit)):
+    if _fans_upwards(fit) and (logged := _log_of_target(fit)):
         return Advice("A curve", f"{text} The spread grows too, which suits a logarithm.", logged)
     return Advice("A curve", text, f"--degree {fit.degree + 1}" if fit.degree < 10 else None)
 
 
-def find_fan(fit: Fit) -> bool:
+def _fans_upwards(fit: Fit) -> bool:
     """Whether the spread is widest where the fitted values are highest."""
     spread = found.find(fit.findings, found.UnequalSpread)
     falling = fit.slope is not None and fit.slope.estimate < 0
@@ -130,7 +132,7 @@ def without(result: found.Without | None, fit: Fit, them: str) -> str:
         return f"Without {them}, the target does not vary at all."
     text = f"R² would be {n.r_squared(result.r_squared)} instead of {r_squared(fit)}"
     if result.slope is not None and fit.slope:
-        slopes = f"{n.number(result.slope)} instead of {n.number(fit.slope.estimate)}"
+        slopes = f"{n.cell(result.slope, 3)} instead of {n.cell(fit.slope.estimate, 3)}"
         text = f"the slope would be {slopes}, and {text}"
     return f"Without {them}, {text}."
 
@@ -143,7 +145,8 @@ def _unusual(finding: found.Outlier | found.Leverage, fit: Fit) -> Advice:
     if isinstance(finding, found.Leverage):
         return Advice(
             "One row decides the fit" if one else "A few rows decide the fit",
-            f"{rows} {lie} far from the others along the predictor{'s' * (len(fit.x) > 1)}. {effect} "
+            f"{rows} {lie} far from the others along the "
+            f"predictor{'s' * (len(fit.x) > 1)}. {effect} "
             f"The conclusion rests on {them}: check {them} against the source, and look for data "
             "that fills the gap. No row was dropped.",
         )
@@ -162,7 +165,10 @@ def _interval_used(fit: Fit) -> str:
             f"The classical interval is too narrow, so the text quotes the {fit.robust_method} one."
         )
     if fit.robust_method:
-        return f"The table sets {fit.robust_method} intervals, which allow for it, beside the classical."
+        return (
+            f"The table sets {fit.robust_method} intervals, which allow for it, beside "
+            "the classical."
+        )
     return "The classical intervals cannot be trusted."
 
 
@@ -172,7 +178,7 @@ def _spread(finding: found.UnequalSpread, fit: Fit, names: Names) -> Advice:
     times = f"{n.number(finding.ratio, 2)} times as large" if finding.ratio < 100 else "far larger"
     than = "as" if finding.ratio < 100 else "than"
     effect = "" if found.find(fit.findings, found.Autocorrelated) else _interval_used(fit)
-    logged = _log_of_target(fit) if find_fan(fit) else None
+    logged = _log_of_target(fit) if _fans_upwards(fit) else None
     return Advice(
         "Unequal spread",
         n.sentences(
@@ -196,10 +202,11 @@ def _autocorrelated(finding: found.Autocorrelated, fit: Fit) -> Advice:
         seen = "In row order, each miss is almost the same as the one before"
     if finding.drifts:
         return Advice(
-            "The residuals drift",
-            f"{seen}, and they wander with no clear pull back to zero. Unrelated series that drift "
-            "often show a high R², so no significance is claimed, and the table's intervals and "
-            "p-values should be ignored. Fit the changes from one row to the next instead.",
+            "The residuals may drift",
+            f"{seen}, and they show no clear pull back to zero. Unrelated series that drift often "
+            "have a high R², so no significance is claimed, and the table's intervals and p-values "
+            "should be ignored. If the rows are in time order, fit the changes from one "
+            "to the next.",
         )
     return Advice(
         "Neighbouring rows are alike",

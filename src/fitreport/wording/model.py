@@ -46,7 +46,9 @@ def term_names(fit: Fit, names: Names) -> list[str]:
     """The terms with the author's labels, in the order of `fit.terms`."""
     found = ["Intercept"] if fit.intercept else []
     for item in fit.predictors:
-        name = names.of(item).text
+        shown = names.of(item)
+        name = f"({shown.unit}s since {shown.origin})" if shown.origin else shown.text
+        name = f"{shown} {name}" if shown.origin and len(fit.x) > 1 else name
         powers = (name + n.superscript(power) for power in range(2, fit.degree + 1))
         found += [f"{name}: {level}" for level in item.levels[1:]] or [name, *powers]
     return found
@@ -134,26 +136,31 @@ def slopes(fit: Fit, names: Names) -> list[str]:
         return []
     if fit.degree > 1:
         return [_polynomial(fit)]
-    others = " and the other predictors are the same" if len(fit.x) > 1 else ""
     found = []
     for item, term in _first_terms(fit):
         x, start = names[item.name], fit.terms.index(term)
         for level, own in zip(item.levels[1:], fit.terms[start:], strict=False):
-            where = f"Where {x} is “{level}” rather than the baseline “{item.levels[0]}”{others}"
+            where = f"Where {x} is “{level}” rather than the baseline “{item.levels[0]}”"
             found.append(_difference(fit, own, names, where, 1))
         if not item.levels:
             step, words = _step(item, x)
-            found.append(_difference(fit, term, names, f"Where {x} is {words}{others}", step))
+            found.append(_difference(fit, term, names, f"Where {x} is {words}", step))
     if len(found) > MOST_SLOPE_SENTENCES:
         rest = len(found) - MOST_SLOPE_SENTENCES
         found[MOST_SLOPE_SENTENCES:] = [f"The table of coefficients has the other {rest:,}."]
-    if drifts(fit):
-        found.append("No interval or p-value would be honest here, because the residuals drift.")
-    elif find(fit.findings, Leverage):
-        found.append("No interval is quoted, because so few rows decide the fit.")
-    elif find(fit.findings, Curved):
-        found.append("As the relation is curved, the real rate differs along the range.")
     return found
+
+
+def slope_caveat(fit: Fit) -> str | None:
+    if fit.degree > 1:
+        return None
+    if drifts(fit):
+        return "No interval or p-value would be honest here, as the residuals may drift."
+    if find(fit.findings, Leverage):
+        return "No interval is quoted, because so few rows decide the fit."
+    if find(fit.findings, Curved):
+        return "As the relation is curved, the real rate differs along the range."
+    return None
 
 
 def _polynomial(fit: Fit) -> str:
@@ -175,20 +182,24 @@ def _polynomial(fit: Fit) -> str:
 def variation(fit: Fit, names: Names) -> str | None:
     if fit.r_squared is None or fit.r_squared < 0 or fit.df == 0:
         return None
-    y, thing = names.of(fit.target), shape(fit)
-    text = f"The {thing} accounts for {explained_share(fit)} of the variation in {y}"
-    text += f" ({r_squared_is(fit)})."
+    return (
+        f"The {shape(fit)} accounts for {explained_share(fit)} of the variation in "
+        f"{names.of(fit.target)} ({r_squared_is(fit)})."
+    )
+
+
+def unseen_rows(fit: Fit) -> str | None:
+    """Only where predicted R² tells another story than R²."""
     held_out = fit.predicted_r_squared
-    if held_out is None or fit.sse == 0:
-        return text
+    if held_out is None or fit.r_squared is None or fit.r_squared < 0 or fit.sse == 0:
+        return None
     result = n.equals("predicted R²", n.r_squared(held_out))
+    opening = f"On rows that the {shape(fit)} has not seen, it"
     if held_out <= 0:
-        return f"{text} On rows that it has not seen, it does no better than the mean ({result})."
+        return f"{opening} does no better than the mean ({result})."
     if held_out < fit.r_squared - 0.02:
-        return (
-            f"{text} On rows that it has not seen, expect about {n.percent(held_out)} ({result})."
-        )
-    return text
+        return f"{opening} accounts for about {n.percent(held_out)} of the variation ({result})."
+    return None
 
 
 def typical_error(fit: Fit, names: Names) -> str | None:
@@ -198,12 +209,14 @@ def typical_error(fit: Fit, names: Names) -> str | None:
     if fit.target.logged:
         factor = n.number(math.exp(fit.mae), n.digits_to_part(1, math.exp(fit.mae)))
         return (
-            f"Its values typically differ from {names[fit.y]} by a factor of {factor} (MAE = "
+            f"The fitted values typically differ from {names[fit.y]} by a factor of "
+            f"{factor} (MAE = "
             f"{n.number(fit.mae)} on the log scale). This R² describes {y}, and cannot be compared "
             f"with the R² of a fit to {names[fit.y]} itself."
         )
     return (
-        f"It misses {y} by {y.gap(fit.mae)} on average (MAE), or by {y.gap(fit.rmse)} when large "
+        f"The {shape(fit)} misses {y} by {y.gap(fit.mae)} on average (MAE), or by "
+        f"{y.gap(fit.rmse)} when large "
         f"misses count for more (RMSE); {y} itself runs from "
         f"{y.range(fit.target.low, fit.target.high)}."
     )
@@ -265,16 +278,16 @@ def objection(fit: Fit) -> str | None:
             return "the relation is curved, so a straight line is the wrong shape for it"
         return f"the data bend in a way that this {shape(fit)} does not follow"
     if drifts(fit):
-        return "the residuals drift from row to row, so the match may be a coincidence"
+        return "the residuals seem to drift from row to row, so the match may be a coincidence"
     outlier = find(fit.findings, Outlier)
-    if outlier and outlier.without and (after := outlier.without.r_squared) is not None:
-        if abs(after - (fit.r_squared or 0)) >= 0.05:
-            one = outlier.count == 1
-            return (
-                f"{'one far-off row' if one else n.counted(outlier.count, 'far-off row')} "
-                f"({n.lines(outlier.lines, outlier.count)}) weigh{'s' if one else ''} heavily: "
-                f"without {'it' if one else 'them'}, {n.equals('R²', n.r_squared(after))}"
-            )
+    after = outlier.without.r_squared if outlier and outlier.without else None
+    if outlier and after is not None and abs(after - (fit.r_squared or 0)) >= 0.05:
+        one = outlier.count == 1
+        return (
+            f"{'one far-off row' if one else n.counted(outlier.count, 'far-off row')} "
+            f"({n.lines(outlier.lines, outlier.count)}) weigh{'s' if one else ''} heavily: "
+            f"without {'it' if one else 'them'}, {n.equals('R²', n.r_squared(after))}"
+        )
     p = overall_p(fit)
     if p is not None and p >= SIGNIFICANT:
         method = f", {fit.robust_method}" if p != fit.p else ""
@@ -334,20 +347,24 @@ EXTRAPOLATION = (
 )
 
 
-def groups(pooled: Fit, count: int, by: Name) -> str:
-    test = pooled.slopes_differ
-    things = "slopes" if pooled.degree == 1 else "curves"
+def groups(pooled: Fit, own: Sequence[Fit], by: Name) -> str:
+    test, things = pooled.slopes_differ, "slopes" if pooled.degree == 1 else "curves"
     if test is None:
         return f"The {things} of the groups of {by} cannot be compared with a test."
-    if test.p < SIGNIFICANT:
+    between = f"between the {len(own):,} groups of {by}"
+    if test.p >= SIGNIFICANT:
         return (
-            f"The {things} differ between the {count:,} groups of {by} by more than chance "
-            f"({n.p_is(test.p)}), so one pooled {shape(pooled)} does not describe them all."
+            f"There is no clear evidence that the {things} differ {between} ({n.p_is(test.p)}), "
+            "which does not show that they are equal."
         )
-    return (
-        f"There is no clear evidence that the {things} differ between the {count:,} groups of {by} "
-        f"({n.p_is(test.p)}), which does not show that they are equal."
+    text = (
+        f"The {things} differ {between} by more than chance ({n.p_is(test.p)}), so one pooled "
+        f"{shape(pooled)} does not describe them all."
     )
+    if sum(bool(fit.robust_method) or drifts(fit) for fit in own) > len(own) / 10:
+        text += " The test assumes independent rows and an even spread, which some groups lack, "
+        text += "so its p-value may be too small."
+    return text
 
 
 def left_out(count: int, lines: Sequence[int]) -> str | None:

@@ -97,17 +97,24 @@ def comparisons(section: FitSection, ranking: Ranking, names: Names) -> list[str
         best, level = name(ranking.order[0]), level_with_best(section)
         beaten_count = len(ranking.order) - 1 - len(level)
         if level:
-            found.append(f"Level with {best}, as far as the data can tell: ")
-            found[-1] += f"{n.listing([name(x) for x in level], 12)}."
+            found.append(
+                f"The data cannot tell {best} from "
+                f"{n.listing([name(x) for x in level], 12, word='or')}. "
+                "Among so many pairs only a wide gap counts, so that does not make them equal."
+            )
         if beaten_count:
             rest = "the other one" if beaten_count == 1 else f"each of the other {beaten_count:,}"
             found.append(f"{best} fits better than {rest}, by more than chance.")
     method = "The test is Williams' test for dependent correlations, with Holm's correction."
     ranked = [fit for fit in section.pooled if fit.x[0] in ranking.order]
     if any(map(drifts, ranked)):
-        method += " It assumes independent rows; here some residuals drift, so do not rely on it."
+        method += (
+            " It assumes independent rows; some residuals here may drift, so do not rely on it."
+        )
     elif any(find(fit.findings, Autocorrelated) for fit in ranked):
-        method += " It assumes independent rows, and these are not quite, so it leans generous."
+        method += (
+            " It assumes independent rows, and these are not, so its p-values may be too small."
+        )
     return [" ".join(found), method]
 
 

@@ -40,7 +40,8 @@ def headline(section: ScoreSection, names: Names) -> str:
     y = names[best.actual]
     lowest = "shares the lowest RMSE" if best.sse == second.sse else "has the lowest RMSE"
     return (
-        f"Of the {len(section.ranked):,} sets of predictions, {names[best.predicted]} {lowest} for "
+        f"Of the {len(section.ranked):,} columns of predictions, {names[best.predicted]} "
+        f"{lowest} for "
         f"{y} ({y.gap(best.rmse)}); {_against_mean(best)}."
     )
 
@@ -60,7 +61,8 @@ def about_score(finding: found.Finding, score: Score, names: Names) -> Advice:
         case found.WorseThanMean():
             return Advice(
                 "Worse than the mean",
-                f"SSE ({n.number(score.sse, 4)}) exceeds SST ({n.number(score.sst, 4)}), so R² = 1 − "
+                f"SSE ({n.number(score.sse, 4)}) exceeds SST ({n.number(score.sst, 4)}), "
+                "so R² = 1 − "
                 "SSE/SST is negative. R² here is not a squared correlation: predictions can rise "
                 "and fall with the truth and still be far from it. Check for an offset, another "
                 "unit, or rows out of order.",
@@ -76,7 +78,8 @@ def about_score(finding: found.Finding, score: Score, names: Names) -> Advice:
             return Advice(
                 "A few rows make most of the error",
                 f"{n.percent(finding.share_of_sse).capitalize()} of SSE comes from "
-                f"{finding.count:,} of the {score.n:,} rows ({n.lines(finding.lines, finding.count)}). "
+                f"{finding.count:,} of the {score.n:,} rows "
+                f"({n.lines(finding.lines, finding.count)}). "
                 "RMSE and R² mostly describe those; MAE says more about the rest. Check them "
                 "against the source.",
             )

@@ -14,15 +14,17 @@ from fitreport.wording.names import Name
 
 DIRECTIONS = {"up": "Rising", "down": "Falling", "none": "No evidence", "unclear": "Unclear"}
 PARTIAL_REASONS = {
-    "named": "is marked as incomplete",
-    "lacks_months": "lacks months that most years have",
-    "starts_late": "starts late",
-    "ends_early": "ends early",
-    "zero_months": "has a run of zero months that no other year has",
+    "named": "known to be incomplete",
+    "lacks_months": "months missing",
+    "starts_late": "the record starts late",
+    "ends_early": "the record ends early",
+    "zero_months": "a run of zero months that no other year has",
 }
 
 
 def measure(trend: Trend) -> str:
+    if trend.one_row_a_year:
+        return "value"
     return "total" if trend.agg == "sum" else "mean"
 
 
@@ -80,12 +82,12 @@ def headline(trend: Trend, name: Name) -> str:
 def line(trend: Trend, name: Name) -> str | None:
     if trend.line is None or trend.slope is None or trend.r_squared is None:
         return None
-    text = f"The fitted line changes by {_signed(trend.slope, name)} a year"
     quoted = evidence(trend.line, trend.line.terms[1])
+    digits = n.digits_to_part(*quoted.ci) if quoted else 3
+    text = f"The fitted line changes by {_signed(trend.slope, name, digits)} a year"
     if len(trend.complete) < FEWEST_YEARS:
         return f"{text}, which only describes these {len(trend.complete)} years."
     if quoted:
-        digits = n.digits_to_part(*quoted.ci)
         low, high = (_signed(end, name, digits) for end in quoted.ci)
         text += f" ({quoted.name}: {low} to {high}; {n.p_is(quoted.p)})"
     assert trend.theil_sen_slope is not None
@@ -94,11 +96,11 @@ def line(trend: Trend, name: Name) -> str | None:
         f"{_signed(trend.theil_sen_slope, name)} a year"
     )
     if drifts(trend.line):
-        return f"{text}. No interval or p-value would be honest, because the years drift."
+        return f"{text}. No interval or p-value would be honest, as the years may drift."
     rank_p = trend.mann_kendall_p
     agrees = "finds" if rank_p is not None and rank_p < SIGNIFICANT else "does not find"
     text += f", and the Mann–Kendall test {agrees} a consistent direction ({n.p_is(rank_p)})."
-    if trend.direction == "none":
+    if trend.direction == "none" and quoted:
         text += " That does not show that nothing changed: any slope in the interval fits the data."
     return text
 
@@ -113,18 +115,21 @@ def extremes(trend: Trend, name: Name) -> str | None:
         tied = [year.year for year in trend.complete if year.value == end.value]
         return f"{n.listing(tied, 4)} ({name.amount(end.value, digits)})"
 
-    return f"The {measure(trend)} was highest in {described(years[-1])} and lowest in {described(years[0])}."
+    return (
+        f"The {measure(trend)} was highest in {described(years[-1])} and lowest in "
+        f"{described(years[0])}."
+    )
 
 
 def partial(trend: Trend) -> str | None:
     reasons = [
-        f"{year.year} {PARTIAL_REASONS[year.partial_reason]}"
-        for year in trend.yearly
-        if year.partial_reason
+        f"{n.listing(years)} ({text})"
+        for reason, text in PARTIAL_REASONS.items()
+        if (years := [year.year for year in trend.yearly if year.partial_reason == reason])
     ]
     if not reasons:
         return None
-    return f"Partial years are drawn, but count in no trend or average: {n.listing(reasons, 6)}."
+    return f"Partial years are drawn, but count in no trend or average: {'; '.join(reasons)}."
 
 
 def peak(trend: Trend) -> str | None:
@@ -148,7 +153,8 @@ def months(trend: Trend, name: Name) -> str:
         )
     quiet = n.listing([n.MONTHS[month - 1] for month in means if means[month] == means[lowest]], 6)
     return (
-        f"{peak(trend)} It averages {name.amount(means[trend.peak_month], digits)}, against {low} "
+        f"{n.MONTHS[trend.peak_month - 1]} averages "
+        f"{name.amount(means[trend.peak_month], digits)}, against {low} "
         f"at the low point, in {quiet}."
     )
 
@@ -161,11 +167,14 @@ def leaders(trend: Trend, name: Name) -> str | None:
     first, *following = (
         f"{group.name} ({name.amount(group.yearly_mean or 0, digits)})" for group in ranked[:3]
     )
+    opening = f"Over {period(trend)}"
+    if merged := found.find(trend.findings, found.MergedPlaces):
+        opening += f", leaving aside {_quoted(merged.names)}, which cannot be ranked"
     if len(ranked) > 1 and ranked[1].rank == 1:
         tied = n.listing([group.name for group in ranked if group.rank == 1], 4)
-        return f"Over {period(trend)}, {tied} share the highest yearly average of {name}."
+        return f"{opening}, {tied} share the highest yearly average of {name}."
     then = f", followed by {n.listing(following)}" if following else ""
-    return f"Over {period(trend)}, the yearly average of {name} is highest for {first}{then}."
+    return f"{opening}, the yearly average of {name} is highest for {first}{then}."
 
 
 def unplaced(section: TrendSection) -> Advice | None:
@@ -246,7 +255,8 @@ def about_trend(finding: found.Finding, trend: Trend, name: Name) -> Advice:
             )
         case found.ChangingPlaces():
             steady = (
-                f"With only those present in every year, the slope is {_signed(finding.slope, name)} "
+                "With only those present in every year, the slope is "
+                f"{_signed(finding.slope, name)} "
                 "a year."
                 if finding.slope is not None
                 else None

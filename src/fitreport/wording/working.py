@@ -115,6 +115,7 @@ def error_steps(result: Fit | Score, fitted: str) -> list[Step]:
         ),
         (
             "Average the misses without their signs.",
-            f"MAE = Σ|y − ŷ| / n = {_operand(result.mae * result.n, 6)} / {rows} = {n.number(result.mae, 4)}",
+            f"MAE = Σ|y − ŷ| / n = {_operand(result.mae * result.n, 6)} / {rows} = "
+            f"{n.number(result.mae, 4)}",
         ),
     ]
