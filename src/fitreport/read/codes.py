@@ -11,7 +11,7 @@ _FILL_VALUE = 1e20  # netCDF and GIS tools fill gaps with 1e20, 9.97e36 or -3.4e
 MANY_VALUES = 10
 
 
-def is_nines(value: float) -> bool:
+def is_usual_code(value: float) -> bool:
     return bool(_CODE.fullmatch(f"{abs(value):.12g}"))
 
 
@@ -19,7 +19,7 @@ def likely_code(values: Floats) -> float | None:
     """A repeated value that is far outside the others, or the only negative among many."""
     for extreme in (np.fmin, np.fmax):
         value = float(extreme.reduce(values, initial=np.nan))
-        if value and (value.is_integer() or is_nines(value)) and _is_code(value, values):
+        if value and (value.is_integer() or is_usual_code(value)) and _is_code(value, values):
             return value
     return None
 
@@ -44,7 +44,7 @@ def _is_code(value: float, values: Floats) -> bool:
         neighbours = np.count_nonzero(rest & (values <= 2))
         if value < -3 or repeats > neighbours:
             return True
-    if is_nines(value) or abs(value) >= _FILL_VALUE > max(abs(low), abs(high)):
+    if is_usual_code(value) or abs(value) >= _FILL_VALUE > max(abs(low), abs(high)):
         return different >= 2 and gap > (2 if different >= 5 else 10) * spread
     # Any other number could be a real extreme, or the top dose of 1, 10, 100.
     return different >= MANY_VALUES and gap > (2 if value < 0 else 20) * spread

@@ -178,7 +178,7 @@ def _moments(fields: Fields, order: str | None) -> Moments:
 
 def serial_dates(column: Column, values: Floats) -> Dates | None:
     """Dates from a spreadsheet's day numbers, if the values are those of 1927 to 2119."""
-    if not 10_000 <= np.nanmin(values) <= np.nanmax(values) <= 80_000:
+    if not 10_000 <= np.fmin.reduce(values) <= np.fmax.reduce(values) <= 80_000:
         return None
     column.log.about(column.name, "numbers are spreadsheet dates (43831 is 1 January 2020)")
     return Dates(np.datetime64("1899-12-30", "s") + np.rint(values * 86_400).astype("m8[s]"))

@@ -67,7 +67,7 @@ class Profile:
     def is_full(self, row: str) -> bool:
         """Whether a row fills more of the table's width than a title does."""
         used = len(self.columns.replace(BLANK, ""))
-        unnamed_index = row.startswith(BLANK) and self.columns[0] != BLANK
+        unnamed_index = row.startswith(BLANK) and not self.columns.startswith(BLANK)
         return len(row.replace(BLANK, "")) + unnamed_index > used / 2
 
     def could_be_names(self, row: str) -> bool:

@@ -13,21 +13,7 @@ from fitreport.read.source import Column
 from fitreport.read.spelling import form_of
 
 # Missing marks that are also names: Namibia, North Dakota, no treatment, a negative test.
-ALSO_NAMES = {
-    "na",
-    "nd",
-    "nan",
-    "nat",
-    "none",
-    "nil",
-    "inf",
-    "missing",
-    "-",
-    "--",
-    "*",
-    "**",
-    "***",
-}
+ALSO_NAMES = {"na", "nd", "nat", "none", "nil", "inf", "missing", "-", "--", "*", "**", "***"}
 
 
 @dataclass(frozen=True)
@@ -63,15 +49,9 @@ def _real_names(column: Column, variants: dict[str, list[str]]) -> list[str]:
     among_words = any(forms[key].kind == "text" for key in names)
     among_initials = all(len(key) <= 4 for key in names)
 
-    def is_name(key: str) -> bool:
-        return (
-            key in ALSO_NAMES
-            and among_words
-            and (among_initials or key != "na")
-            and (key != "nan" or variants[key][0] == "Nan")
-        )
-
-    marks = [key for key, form in forms.items() if form.kind == "missing" and is_name(key)]
+    # "NA" is Namibia among codes such as "EU", but missing among longer names.
+    unlikely = set() if among_initials else {"na", "-", "--", "*", "**", "***"}
+    marks = [key for key in forms if among_words and key in ALSO_NAMES - unlikely]
     for key in marks:
         column.log.about(column.name, f"“{variants[key][0]}” is a name, not a missing mark")
     return names + marks

@@ -9,6 +9,7 @@ from fitreport.read import limits
 from fitreport.read.dialect import Dialect, is_comment, likely_dialects
 from fitreport.read.header import BLANK, NUMBER, WORDS, Header, Profile, find_header, letters
 from fitreport.read.log import Log
+from fitreport.read.names import INDEX_NAME
 from fitreport.read.spelling import as_shown
 
 HEAD_LINES, FEWEST_HEAD_LINES, HEAD_BYTES = 400, 40, 1 << 15
@@ -48,28 +49,34 @@ def head_of(data: bytes) -> bytes:
 def find_layout(data: bytes, name: str, wanted: Collection[str], dialect: Dialect | None) -> Layout:
     head = head_of(data)
     _refuse_other_formats(head, name)
-    found = []
-    for candidate, rows in [(dialect, dialect.rows(head))] if dialect else likely_dialects(head):
-        if max(map(len, rows)) > limits.COLUMNS:
-            raise InputError(f"{name} has more than the limit of {limits.COLUMNS:,} columns.")
-        header = find_header(rows, wanted, bool(candidate.spaces))
-        found.append((candidate, rows, header))
-        if header.names:
-            break
-    else:
-        if not dialect and _is_one_column(rows := ONE_COLUMN.rows(head), bool(found)):
-            found = [(ONE_COLUMN, rows, find_header(rows, wanted, False))]
-        found = found[:1]
-    dialect, rows, header = found[-1]
+    dialect, rows, header = _likeliest_reading(head, name, wanted, dialect)
     if not header.names and header.width > 1:
         _refuse_unmatched_names(rows, header, name)
-    return _layout(dialect, rows, header, head)
+    return _layout(dialect, rows, header, head, name)
 
 
-def _is_one_column(rows: list[list[str]], splits: bool) -> bool:
+def _likeliest_reading(
+    head: bytes, name: str, wanted: Collection[str], known: Dialect | None
+) -> tuple[Dialect, list[list[str]], Header]:
+    """The first dialect in which the table has names, else the likeliest."""
+    headless = []
+    for dialect, rows in [(known, known.rows(head))] if known else likely_dialects(head):
+        if max(map(len, rows)) > limits.COLUMNS:
+            raise InputError(f"{name} has more than the limit of {limits.COLUMNS:,} columns.")
+        header = find_header(rows, wanted, bool(dialect.spaces))
+        if header.names or known:
+            return dialect, rows, header
+        headless.append((dialect, rows, header))
+    rows = ONE_COLUMN.rows(head)
+    if headless and not _is_one_column(rows):
+        return headless[0]
+    return ONE_COLUMN, rows, find_header(rows, wanted, False)
+
+
+def _is_one_column(rows: list[list[str]]) -> bool:
     """Whether lines that a comma would split are a name above numbers such as 1,5."""
     kinds = "".join(letters(row) for row in rows if any(row))
-    return not splits or (kinds.startswith(WORDS) and kinds.count(WORDS) < len(kinds) / 2)
+    return kinds.startswith(WORDS) and kinds.count(WORDS) < len(kinds) / 2
 
 
 def _refuse_other_formats(head: bytes, name: str) -> None:
@@ -95,31 +102,32 @@ def _refuse_unmatched_names(rows: list[list[str]], header: Header, name: str) ->
             )
 
 
-def _layout(dialect: Dialect, rows: list[list[str]], header: Header, head: bytes) -> Layout:
-    names, units = list(header.names), list(header.units)
+def _layout(
+    dialect: Dialect, rows: list[list[str]], header: Header, head: bytes, name: str
+) -> Layout:
+    """Line the names up with the cells that the first data rows fill."""
+    names, units = header.names, header.units
     body = [row for row in rows[header.first_data :] if any(row) and not is_comment(row)]
     body = [row for row in body if header.profile.has_values(letters(row))] or body
     width = max(header.width, len(names))
     fitting = [row + [""] * (width - len(row)) for row in body if len(row) <= width]
     filled = [sum(map(bool, cells)) for cells in zip(*fitting, strict=True)] or [0] * width
     used = max((place + 1 for place in range(width) if filled[place] > len(fitting) / 2), default=0)
-    row_names = False
     if names and used == len(names) + 1:
         lines = dialect.plain(head).split(b"\n")[header.first_data : -1]
         quoted = all(line.startswith(b'"') for line in lines if line)
-        row_names = _are_row_names([row[0] for row in fitting], quoted)
-        if row_names:
+        if _are_row_names([row[0] for row in fitting], quoted):
             names, units = ["", *names], ["", *units]
     names, units = (cells + [""] * (width - len(cells)) for cells in (names, units))
     last = max([used - 1, *(place for place in range(width) if names[place])])
     # An unnamed last column counts only when it is well filled; else it holds spilled cells.
     kept = [place for place in range(last + 1) if names[place] or filled[place]]
+    if not kept:
+        raise InputError(f"No table was found in {name}.")
     short = sum(len(row) <= last for row in body)
     ends_in_notes = header.profile.columns.ljust(width)[last] in (WORDS, BLANK)
     above = [row for row in rows[: header.row or 0] if any(row)]
-    first_is_unnamed = bool(header.names and kept) and bool(
-        re.fullmatch(r"|Unnamed: 0|\.\.\.1", names[kept[0]])
-    )
+    first_is_unnamed = bool(header.names and re.fullmatch(INDEX_NAME, names[kept[0]]))
     return Layout(
         dialect=dialect,
         header=header,
@@ -127,7 +135,7 @@ def _layout(dialect: Dialect, rows: list[list[str]], header: Header, head: bytes
         kept=kept,
         names=[names[place] for place in kept],
         units=[re.sub(r"^[(\[](.*)[)\]]$", r"\1", units[place]) for place in kept],
-        has_index=row_names or first_is_unnamed,
+        has_index=first_is_unnamed,
         title=title_of(above[-1]) if above else "",
         omits_empty_ends=not dialect.spaces and (ends_in_notes or short >= max(3, len(body) / 10)),
         last_is_filled=filled[last] == len(fitting),

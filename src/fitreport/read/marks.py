@@ -7,7 +7,7 @@ import numpy as np
 
 from fitreport.errors import InputError
 from fitreport.read.arrays import Floats, Mask
-from fitreport.read.codes import is_nines
+from fitreport.read.codes import is_usual_code
 from fitreport.read.scan import Scan
 from fitreport.read.source import Column
 from fitreport.read.spelling import OTHER_MARK
@@ -86,7 +86,7 @@ def _proofs(scan: Scan) -> Counter[str]:
 def _telling_wholes(wholes: Floats, others_are_positive: bool) -> Floats:
     """The sizes of whole numbers, without zeros and missing codes, which are written bare."""
     sizes = wholes[wholes > 0] if others_are_positive else np.abs(wholes[wholes != 0])
-    only_a_code = len(sizes) and sizes.min() == sizes.max() and is_nines(sizes[0])
+    only_a_code = len(sizes) and sizes.min() == sizes.max() and is_usual_code(sizes[0])
     return sizes[:0] if only_a_code else sizes
 
 

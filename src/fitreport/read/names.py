@@ -8,6 +8,9 @@ from collections.abc import Sequence
 from fitreport.errors import InputError, suggestion
 from fitreport.read.log import listed
 
+# What pandas, readr and Arrow call a column that had no name.
+INDEX_NAME = r"|Unnamed: 0|\.\.\.1|__index_level_\d+__"
+
 
 def fold(text: str) -> str:
     """A key that ignores case, accents and outer spaces."""

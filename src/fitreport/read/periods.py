@@ -20,7 +20,7 @@ def read_years(column: Column, values: Floats) -> Floats:
     whole = values == np.floor(values)
     if not (present & ~(whole & (values >= 0) & (values < 100))).any():
         # 1, 2, 3 count years from a start; 98, 99, 00 are calendar years.
-        if not (np.nanmin(values) < 30 and np.nanmax(values) == 99):
+        if not (np.fmin.reduce(values) < 30 and np.fmax.reduce(values) == 99):
             return values
         years = values.copy()
         years[present] = full_years(column, values[present].astype(np.int64))

@@ -11,7 +11,7 @@ from fitreport.errors import InputError
 from fitreport.options import Reading
 from fitreport.read import periods
 from fitreport.read.arrays import Floats, Mask, Moments, Rows
-from fitreport.read.dates import Dates, holds_dates, read_dates, serial_dates
+from fitreport.read.dates import holds_dates, read_dates, serial_dates
 from fitreport.read.duplicates import repeats
 from fitreport.read.labels import Labels, read_labels
 from fitreport.read.log import Log, counted, on_lines
@@ -161,7 +161,7 @@ class Table:
             numbers = self._unchecked_numbers(column)
             return rule.on_numbers(numbers), numbers.values
         if content == "date" and rule.value:
-            dates: Dates = read_dates(column)
+            dates = read_dates(column)
             return rule.on_dates(dates), dates.moments
         return rule.on_text(column), None
 

@@ -73,6 +73,7 @@ def _is_sum(block: Block, row: int, others: Rows) -> bool:
         if kind == NUMBER:
             values = scan(arrays.take(column, np.append(others, row))).values
             parts, whole = values[:-1][np.isfinite(values[:-1])], values[-1]
-            if np.count_nonzero(parts) >= FEWEST_ROWS_SUMMED and 0 < abs(whole) < 1e300:
-                sums.append(parts.min() >= 0 and abs((parts / whole).sum() - 1) < 1e-4)
+            if np.count_nonzero(parts) >= FEWEST_ROWS_SUMMED and 0 < whole < np.inf:
+                within = parts.min() >= 0 and parts.max() <= whole
+                sums.append(within and abs((parts / whole).sum() - 1) < 1e-4)
     return bool(sums) and sum(sums) >= len(sums) / 2

@@ -15,6 +15,7 @@ from fitreport.options import Reading
 from fitreport.read import arrays, limits
 from fitreport.read.arrays import Moments, Rows
 from fitreport.read.duplicates import Hashes, cell_hashes, combined
+from fitreport.read.names import INDEX_NAME
 from fitreport.read.scan import Forms, Scan
 from fitreport.read.spelling import EMPTY, WHOLE
 from fitreport.read.text import Piece, Text
@@ -22,7 +23,6 @@ from fitreport.read.thousands import thousands_marks
 
 PIECE_ROWS = 1 << 20
 NO_TIME = -(2**63)  # how numpy stores NaT
-_INDEX_NAME = r"|Unnamed: 0|__index_level_\d+__"
 
 
 class Typed:
@@ -41,7 +41,7 @@ class Typed:
         self.header = [column.strip() for column in header]
         self.units: dict[int, str] = {}
         self.malformed: Rows = np.empty(0, np.intp)
-        self.has_index = bool(re.fullmatch(_INDEX_NAME, self.header[0]))
+        self.has_index = bool(re.fullmatch(INDEX_NAME, self.header[0]))
         self._thousands = thousands_marks(options)
         self._scans: dict[int, Scan] = {}
         self._texts: dict[int, Text] = {}

@@ -57,11 +57,15 @@ class Filter:
     def on_text(self, column: Column) -> Mask:
         if self.orders:
             raise InputError(f"--where '{self}' needs numbers or dates, but {self.column} is text.")
-        for key in (label_key, fold):
+
+        def equal_by(key: Callable[[str], str]) -> Mask:
             wanted = key(self.value)
-            equal = column.text().map(lambda cell, k=key, w=wanted: k(cell) == w, np.bool_)  # type: ignore[misc]
-            if equal.any():
-                break
+            return column.text().map(lambda cell: key(cell) == wanted, np.bool_)
+
+        equal = equal_by(label_key)
+        equal = equal if equal.any() else equal_by(fold)
+        if self.sign == "!=" and not equal.any():
+            column.log.add(f"No row has the value that the filter “{self}” excludes.")
         return ~equal if self.sign == "!=" else equal
 
 
