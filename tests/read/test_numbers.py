@@ -77,9 +77,11 @@ def test_other_columns_settle_three_digits(column):
         table.numbers("v")
 
 
-def test_thousands_that_other_columns_contradict_are_refused(column):
+def test_thousands_need_more_evidence_where_other_columns_have_decimal_dots(column):
     with pytest.raises(InputError, match="--thousands"):
         column(["250", "99.500", "12.125"], beside="1.5").numbers("v")
+    plain = column(["250", "12", "907", "99.500", "12.125"], beside="1.5").numbers("v")
+    assert_array_equal(plain.values, [250, 12, 907, 99500, 12125])
 
 
 def test_flags_settle_a_doubt(column):
@@ -144,6 +146,12 @@ def test_missing_codes(column, code):
         column(cells).numbers("v")
     assert np.isnan(column(cells, missing=[code]).numbers("v").values[-2:]).all()
     assert column(cells, missing=["none"]).numbers("v").values[-1] == float(code)
+
+
+@pytest.mark.parametrize("codes", [["9998", "9999"], ["-9999", "9999"], ["98", "99"]])
+def test_codes_do_not_hide_each_other(column, codes):
+    with pytest.raises(InputError, match="--missing"):
+        column([*range(-5, 6), *codes * 2]).numbers("v")
 
 
 def test_a_second_code_is_still_noticed(column):

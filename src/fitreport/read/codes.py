@@ -4,9 +4,9 @@ import re
 
 import numpy as np
 
-from fitreport.read.arrays import Floats
+from fitreport.read.arrays import Floats, Mask
 
-_CODE = re.compile(r"9{2,}(\.9+)?|9{2,}[0678]|8{3,}|7{3,}|3276[78]|65535|214748364[78]")
+_CODE = re.compile(r"9{2,}(\.9+)?|9{2,}0|9+[678]|8{3,}|7{3,}|3276[78]|65535|214748364[78]")
 _FILL_VALUE = 1e20  # netCDF and GIS tools fill gaps with 1e20, 9.97e36 or -3.4e38
 MANY_VALUES = 10
 
@@ -30,10 +30,15 @@ def _is_code(value: float, values: Floats) -> bool:
     if repeats < 2:
         return False
     rest = ~same & ~np.isnan(values)
+    low, high = _extremes(values, rest)
+    # Codes come in families, such as 9998 and 9999, and must not hide each other.
+    for _ in range(2 if is_usual_code(value) else 0):
+        for other in filter(is_usual_code, (low, high)):
+            if abs(other) > abs(value) / 2:
+                rest &= values != other
+        low, high = _extremes(values, rest)
     if not rest.any():
         return False
-    low = float(values.min(where=rest, initial=np.inf))
-    high = float(values.max(where=rest, initial=-np.inf))
     gap, spread = max(low - value, value - high), high - low
     only_negative = value < 0 <= low
     if gap <= 2 * spread and not only_negative:
@@ -48,6 +53,11 @@ def _is_code(value: float, values: Floats) -> bool:
         return different >= 2 and gap > (2 if different >= 5 else 10) * spread
     # Any other number could be a real extreme, or the top dose of 1, 10, 100.
     return different >= MANY_VALUES and gap > (2 if value < 0 else 20) * spread
+
+
+def _extremes(values: Floats, among: Mask) -> tuple[float, float]:
+    low = values.min(where=among, initial=np.inf)
+    return float(low), float(values.max(where=among, initial=-np.inf))
 
 
 def _count_different(values: Floats) -> int:

@@ -106,7 +106,9 @@ def _by_whole_numbers(column: Column, scan: Scan, mark: str, elsewhere: Elsewher
             raise _ambiguous(column, scan, mark)
         return None
     hundreds = wholes.max() > 100 and (zeros_kept or np.median(wholes) > 2 * np.median(sizes))
-    if elsewhere() is None and (hundreds or (zeros_kept and len(np.unique(wholes)) > 2)):
+    signs = [hundreds, zeros_kept and len(np.unique(wholes)) > 2]
+    # Where other columns use this mark for decimals, one sign is not enough.
+    if any(signs) if elsewhere() is None else all(signs):
         return OTHER_MARK[mark]
     if hundreds or (zeros_kept and elsewhere() is None):
         raise _ambiguous(column, scan, mark)

@@ -89,7 +89,7 @@ def _thousands(column: Column, scan: Scan, between: str, given: str) -> tuple[Ma
     others = np.isfinite(scan.values) & ~marked
     if not given and not shown_together and decimals > np.count_nonzero(others) / 2:
         # Among 12.345 and 0.678, a lone 12,345 is more likely a slip than twelve thousand.
-        thousands &= np.abs(scan.values) * 100 <= np.abs(scan.values[others]).max()
+        thousands &= np.abs(scan.values) <= np.abs(scan.values[others]).max() / 100
     return thousands, marked & ~thousands
 
 
