@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas"}
-_WRAPPED_LINE = re.compile(rb'^"((?:[^"\n]++|"")*+)"[,;]*$', re.MULTILINE)
+_WRAPPED_LINE = re.compile(rb'^"((?:[^"\n]++|"")*+)"[,;\t]*$', re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -73,14 +73,13 @@ def usual_width(rows: list[list[str]]) -> tuple[int, int]:
 
 def likely_dialects(head: bytes) -> Iterator[tuple[Dialect, list[list[str]]]]:
     """The dialects that split many of these lines alike, likeliest first, with their rows."""
-    if declared := re.match(rb'"?sep=([\t -~])"?[,;\t]*\n', head, re.IGNORECASE):
-        dialect = Dialect(declared[1].decode())
-        yield dialect, [[""], *dialect.rows(head)[1:]]
-        return
     wrappings = (False, True) if _WRAPPED_LINE.search(head) else (False,)
+    separators = list(SEPARATORS)
+    if declared := re.match(rb'"?sep=([\t -~])"?[,;\t]*\n', head, re.IGNORECASE):
+        separators, head = [declared[1].decode()], head[declared.end() - 1 :]
     delimited = [
         Dialect(separator, wrapped=wrapped)
-        for separator in SEPARATORS
+        for separator in separators
         for wrapped in wrappings
         if separator.encode() in head
     ]

@@ -39,7 +39,8 @@ class Table:
         self.columns = self._names.columns
         self.rows = source.rows
         if not self.rows:
-            raise InputError(f"{self.name} has column names but no rows of data.{log.hint}")
+            hint = log.hint if source.typed else ""
+            raise InputError(f"{self.name} has column names but no rows of data.{hint}")
         for asked in wanted or ():
             self.resolve(asked)
         self._filter([parse_filter(expression, self._names) for expression in options.where])
