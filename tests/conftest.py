@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 from hypothesis import settings
+from support import run
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
@@ -41,3 +42,11 @@ def browser(tool):
     path = tool("chromium")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path)
+
+
+@pytest.fixture(scope="session")
+def demo(tmp_path_factory):
+    """The demo site, with its single file beside it as all.html."""
+    folder = tmp_path_factory.mktemp("demo")
+    run("demo", "--single-file", "all.html", cwd=folder)
+    return folder / "site"

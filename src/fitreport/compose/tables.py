@@ -121,6 +121,7 @@ def checks(fit: Fit) -> Table:
             result = "Minor, or due to another finding"
         return [what, result, f"{how}, {n.p_is(test.p)}" if isinstance(test, Test) else how]
 
+    spread = "Breusch–Pagan test" if done.spread == done.breusch_pagan else "White's test"
     serial = "Lag-1 correlation"
     if done.sorted_by_target:
         serial = "The rows are sorted by the target"
@@ -128,7 +129,7 @@ def checks(fit: Fit) -> Table:
         serial = f"Durbin–Watson = {done.durbin_watson:.2f}; lag-1 test"
     rows = [
         row("A curve", found.Curved, "F test of higher powers", done.curvature),
-        row("Unequal spread", found.UnequalSpread, "White's test", done.spread),
+        row("Unequal spread", found.UnequalSpread, spread, done.spread),
         row("Neighbouring rows alike", found.Autocorrelated, serial, done.autocorrelation),
         row("Outliers", found.Outlier, "Studentized residuals", done.unusual_rows),
         row(

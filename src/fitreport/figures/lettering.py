@@ -16,6 +16,7 @@ from fitreport.figures.style import DPI
 
 _FONTS = Path(matplotlib.get_data_path(), "fonts", "ttf")
 _REGULAR, _BOLD = str(_FONTS / "DejaVuSans.ttf"), str(_FONTS / "DejaVuSans-Bold.ttf")
+_INVISIBLE = ("Cc", "Cf", "Cs")
 LONGEST = 300
 
 
@@ -34,7 +35,7 @@ def pixels(points: float) -> float:
 @lru_cache(maxsize=4096)
 def letter(text: str, size: float, bold: bool = False, widest: int | None = None) -> Lettering:
     """One line, shortened in the middle to `widest`, since long names often differ at the end."""
-    visible = (c for c in " ".join(text.split()) if unicodedata.category(c)[0] != "C")
+    visible = (c for c in " ".join(text.split()) if unicodedata.category(c) not in _INVISIBLE)
     text = unicodedata.normalize("NFC", "".join(visible))
     keep = min(len(text), LONGEST)
     while True:

@@ -66,7 +66,8 @@ def examine(solution: Solution, sums: Sums) -> Verdict:
     ends = sums.first**2 + sums.last**2
     checks = Checks(
         curvature=shape.curvature if shape else None,
-        spread=shape.spread if shape else None,
+        breusch_pagan=shape.breusch_pagan if shape else None,
+        white=shape.white if shape else None,
         autocorrelation=serial,
         durbin_watson=2 - (2 * sums.lag_product + ends) / solution.sse if in_order else None,
         unusual_rows=True,

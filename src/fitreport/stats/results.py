@@ -45,12 +45,18 @@ class Checks(NamedTuple):
     """The tests behind the findings; None where one could not be made."""
 
     curvature: Test | None = None
-    spread: Test | None = None
+    breusch_pagan: Test | None = None
+    white: Test | None = None
     autocorrelation: Test | None = None
     durbin_watson: float | None = None
     unusual_rows: bool = False
     sorted_by_target: bool = False
     sampled_rows: int | None = None
+
+    @property
+    def spread(self) -> Test | None:
+        """The more alarming of the two tests of spread."""
+        return min(filter(None, [self.breusch_pagan, self.white]), key=lambda t: t.p, default=None)
 
 
 class Extent(NamedTuple):

@@ -27,7 +27,8 @@ class Shape(NamedTuple):
     residual: Floats
     leverage: Floats
     curvature: Test | None = None
-    spread: Test | None = None
+    breusch_pagan: Test | None = None
+    white: Test | None = None
     curved: Curved | None = None
     unequal: UnequalSpread | None = None
 
@@ -85,16 +86,17 @@ def _robust_p(extra: Floats, gains: Floats, bent: Shape, df: int) -> float:
 
 
 def _with_spread(shape: Shape, sst: float) -> Shape:
-    """White's test: can the position along the fit, and its square, predict the squared miss?"""
+    """Can the position along the fit predict the squared miss? White's test adds its square."""
     squares, n = shape.residual**2, len(shape.residual)
     centred = squares - squares.mean()
     directions = _orthonormal([shape.along, shape.along**2], np.full((1, n), n**-0.5))
     total = float(centred @ centred)
     if not len(directions) or total <= 1e-20 * (squares @ squares) or squares.sum() < PERFECT * sst:
         return shape
-    statistic = n * float(((directions @ centred) ** 2).sum()) / total
-    shape = shape._replace(spread=Test(statistic, chi_squared_p(statistic, len(directions))))
-    if shape.spread is None or shape.spread.p >= ALARM:
+    statistics = n * np.cumsum((directions @ centred) ** 2) / total
+    tests = [Test(s, chi_squared_p(s, df)) for df, s in enumerate(statistics.tolist(), 1)]
+    shape = shape._replace(breusch_pagan=tests[0], white=tests[-1])
+    if min(test.p for test in tests) >= ALARM:
         return shape
     # Tied rows must fall in the same third, or a predictor with few values would hide its fan.
     low, high = np.quantile(shape.along, [1 / 3, 2 / 3])

@@ -89,7 +89,7 @@ def comparisons(section: FitSection, ranking: Ranking, names: Names) -> list[str
                 found.append(f"{name(better)} fits better than {n.listing(beaten)}.")
             found += [
                 f"{name(test.a)} and {name(test.b)} cannot be told apart "
-                f"({'they fit alike in every row' if test.p_holm is None else n.p_is(test.p_holm)})."
+                f"({'they fit alike' if test.p_holm is None else n.p_is(test.p_holm)})."
                 for test in own
                 if not differs(test)
             ]

@@ -1,0 +1,141 @@
+"""The checks find what is there, and little that is not."""
+
+import alarms
+import numpy as np
+import pandas as pd
+import pytest
+import statsmodels.formula.api as smf
+from statsmodels.stats import diagnostic
+from statsmodels.stats.stattools import durbin_watson
+from statsmodels.tsa.stattools import coint
+from support import ALGERIA, CASES, DATA
+
+import fitreport
+
+
+def fitted(data, y="y", x="x", **options):
+    return fitreport.fit(data, y=y, x=x, **options).fits[0]
+
+
+def frame(x, y):
+    return pd.DataFrame({"x": x, "y": y})
+
+
+def codes(fit):
+    return [finding.code for finding in fit.findings]
+
+
+def test_the_statistics_agree_with_statsmodels():
+    fit, want = fitted(ALGERIA, "FWI", "BUI"), smf.ols("FWI ~ BUI", pd.read_csv(ALGERIA)).fit()
+    checks, terms = fit.checks, want.model.exog
+    reset = diagnostic.linear_reset(want, power=3, use_f=True)
+    assert checks.curvature == pytest.approx((reset.fvalue, reset.pvalue))
+    assert checks.breusch_pagan == pytest.approx(diagnostic.het_breuschpagan(want.resid, terms)[:2])
+    assert checks.white == pytest.approx(diagnostic.het_white(want.resid, terms)[:2])
+    assert checks.durbin_watson == pytest.approx(durbin_watson(want.resid))
+    two_sided = diagnostic.acorr_ljungbox(want.resid, lags=1)["lb_pvalue"].iloc[0]
+    assert checks.autocorrelation.p == pytest.approx(two_sided / 2)
+
+
+@pytest.mark.parametrize("n", [200, 80_000])
+@pytest.mark.parametrize("method", ["HC3", "Newey–West"])
+def test_robust_errors_agree_with_statsmodels(method, n):
+    random = np.random.default_rng(3)
+    x = random.uniform(1, 10, n)
+    data = frame(
+        x, x + (random.normal(scale=x) if method == "HC3" else alarms.persistent(random, x))
+    )
+    fit = fitted(data)
+    assert fit.robust_method == method
+    lags = {"maxlags": fit.robust_lags, "use_correction": True}
+    settings = {"cov_type": "HC3"} if method == "HC3" else {"cov_type": "HAC", "cov_kwds": lags}
+    want = smf.ols("y ~ x", data).fit(use_t=True, **settings)
+    assert [term.robust.std_error for term in fit.terms] == pytest.approx(list(want.bse))
+    assert fit.terms[1].robust.ci == pytest.approx(list(want.conf_int().loc["x"]))
+    assert fit.robust_p == pytest.approx(want.pvalues["x"], rel=1e-4)
+
+
+def test_drift_is_engle_and_grangers_test():
+    random, verdicts = np.random.default_rng(5), set()
+    for memory in np.linspace(0.7, 1, 40):
+        x = random.normal(size=120).cumsum()
+        y = x + np.convolve(random.normal(size=120), memory ** np.arange(120))[:120]
+        statistic, _, critical = coint(y, x, maxlag=0, autolag=None)
+        for finding in fitted(frame(x, y)).findings:
+            if finding.code == "autocorrelated":
+                assert finding.drifts == (statistic > critical[1])
+                verdicts.add(finding.drifts)
+    assert verdicts == {True, False}
+
+
+def test_outliers_are_those_of_bonferronis_test():
+    random, verdicts = np.random.default_rng(8), set()
+    for size in np.linspace(2, 7, 30):
+        x = random.uniform(size=300)
+        data = frame(x, x + random.normal(size=300) + size * (np.arange(300) == 7))
+        failed = smf.ols("y ~ x", data).fit().outlier_test()["bonf(p)"] < 0.01
+        named = [line for f in fitted(data).findings if f.code == "outlier" for line in f.lines]
+        assert named == list(np.flatnonzero(failed) + 1)
+        verdicts.add(bool(named))
+    assert verdicts == {True, False}
+
+
+def test_anscombes_quartet_gets_four_verdicts():
+    fits = [fitted(DATA / "anscombe.csv", f"y{i}", f"x{i}") for i in range(1, 5)]
+    assert list(map(codes, fits)) == [[], ["curved"], ["outlier"], ["leverage"]]
+    (outlier,), (leverage,) = fits[2].findings, fits[3].findings
+    assert (outlier.lines, leverage.lines, fits[2].n) == ((4,), (9,), 11)
+    rest = smf.ols("y3 ~ x3", pd.read_csv(DATA / "anscombe.csv").drop(2)).fit()
+    assert outlier.without == pytest.approx((rest.params["x3"], rest.rsquared))
+    assert list(fits[2].picture.marked.values()) == [4]
+
+
+@pytest.mark.parametrize(
+    "code", ["curved", "unequal_spread", "autocorrelated", "outlier", "leverage"]
+)
+def test_one_fault_raises_one_alarm(code):
+    assert codes(fitted(CASES / f"{code}.csv")) == [code]
+
+
+@pytest.mark.parametrize(
+    ("file", "code"),
+    [("two-rows", "few_rows"), ("perfect-fit", "perfect_fit"), ("constant-y", "constant_y")],
+)
+def test_degenerate_fits_are_named_and_drawn(file, code, tmp_path):
+    report = fitreport.fit(CASES / f"{file}.csv", y="response")
+    assert codes(report.fits[0]) == [code]
+    assert report.fits[0].p is None
+    assert "nan" not in report.write(tmp_path).with_name("report.md").read_text("utf-8").split()
+
+
+def test_two_outliers_do_not_hide_one_another():
+    x = np.arange(16.0)
+    y = x + np.random.default_rng(2).normal(size=16) + 25 * np.isin(x, [5, 10])
+    assert [(f.code, f.lines) for f in fitted(frame(x, y)).findings] == [("outlier", (6, 11))]
+
+
+def test_a_far_cluster_is_leverage():
+    x, y = np.random.default_rng(2).normal(size=(2, 40))
+    x[:3], y[:3] = [30, 31, 29], [30, 29, 31]
+    assert [(f.code, f.lines) for f in fitted(frame(x, y)).findings] == [("leverage", (1, 2, 3))]
+
+
+def test_sorting_is_not_autocorrelation():
+    assert fitted(CASES / "league-table.csv").checks.sorted_by_target
+    assert codes(fitted(pd.read_csv(CASES / "curved.csv").sort_values("x"))) == ["curved"]
+
+
+def test_clean_data_seldom_gets_a_finding():
+    alarmed = sum(alarms.findings(alarms.clean, n)["any"] for n in alarms.SIZES)
+    assert alarmed <= 0.1 * alarms.SETS * len(alarms.SIZES)
+
+
+def test_with_many_rows_a_tiny_departure_is_no_finding():
+    random = np.random.default_rng(1)
+    x = random.uniform(-1, 1, 400_000)
+    fit = fitted(frame(x, x + 0.15 * x**2 + random.normal(scale=1 + 0.05 * x)))
+    assert fit.checks.curvature.p < 1e-6
+    assert fit.checks.spread.p < 1e-6
+    assert codes(fit) == []
+    assert len(fit.picture.x) < 2000
+    assert (fit.picture.x.min(), fit.picture.x.max()) == (x.min(), x.max())

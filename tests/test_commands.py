@@ -1,0 +1,122 @@
+"""The commands and the config, as a user meets them."""
+
+import json
+import shutil
+import subprocess
+import sys
+
+import pytest
+from support import ALGERIA, CASES, results, run, snapshot
+
+import fitreport
+
+CONFIG = """
+title = "Weather"
+author = "The class"
+
+[[report]]
+title = "Fire"
+data = "days.csv"
+labels = { RH = "Humidity (%)" }
+where = ["BUI > 10"]
+conclusion = "My *own* conclusion."
+
+[[report.section]]
+y = "FWI"
+x = ["RH"]
+where = "RH < 80"
+no-intercept = true
+"""
+
+
+@pytest.fixture
+def config(tmp_path):
+    shutil.copy(ALGERIA, tmp_path / "days.csv")
+    (tmp_path / "fitreport.toml").write_text(CONFIG)
+    return tmp_path / "fitreport.toml"
+
+
+def test_fit_prints_the_answer_and_writes_the_site(tmp_path):
+    done = run(
+        "fit", ALGERIA, "-y", "FWI", "--title", "Fire", "--author", "The class", cwd=tmp_path
+    )
+    assert "BUI fits FWI best" in done.stdout
+    assert "index.html" in done.stdout.splitlines()[-1]
+    written = snapshot(tmp_path / "site")
+    assert written.keys() > {".nojekyll", "index.html", "fire/index.html", "fire/results.json"}
+    assert b"By The class" in written["fire/report.md"]
+
+
+def test_json_writes_nothing_without_out_and_the_same_with_it(tmp_path):
+    arguments = "fit", CASES / "empty-cells.csv", "-y", "response"
+    done = run(*arguments, "--json", cwd=tmp_path)
+    assert "lines 9, 19 and 29" in done.stderr
+    assert snapshot(tmp_path) == {}
+    assert results(*arguments, "--out", tmp_path) == json.loads(done.stdout)
+    assert json.loads(next(tmp_path.glob("*/results.json")).read_bytes()) == json.loads(done.stdout)
+
+
+def test_standard_input_is_a_file():
+    piped = results("fit", "-", "-y", "FWI", input=ALGERIA.read_text())
+    assert piped["rankings"][0]["order"] == ["BUI", "Temperature", "RH"]
+
+
+@pytest.mark.parametrize("arguments", [["--help"], ["fit", "--help"]])
+def test_help_imports_nothing_heavy(arguments):
+    command = [sys.executable, "-X", "importtime", "-m", "fitreport", *arguments]
+    done = subprocess.run(command, capture_output=True, encoding="utf-8", check=True)
+    assert "Usage" in done.stdout
+    assert not any(name in done.stderr for name in ("pandas", "numpy", "matplotlib"))
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        (["nowhere.csv", "-y", "a"], "nowhere.csv"),
+        ([ALGERIA, "-y", "FWI", "-x", "Temprature"], "Temperature"),
+        ([CASES / "text-column.csv", "-y", "response", "-x", "dose"], "low"),
+        ([CASES / "constant-x.csv", "-y", "response"], "same value"),
+        ([ALGERIA, "-y", "FWI", "--label", "BIU=Buildup"], "BUI"),
+        ([ALGERIA, "-y", "FWI", "--show", "chekcs"], "checks"),
+    ],
+)
+def test_bad_input_gets_one_message_and_leaves_the_site_alone(arguments, words, tmp_path):
+    fitreport.fit(ALGERIA, y="FWI", x="BUI").write(tmp_path)
+    before = snapshot(tmp_path)
+    done = run("fit", *arguments, "--out", tmp_path, ok=False)
+    assert words in done.stderr
+    assert (len(done.stderr.splitlines()), done.stdout) == (1, "")
+    assert snapshot(tmp_path) == before
+
+
+def test_a_config_is_read_relative_to_itself_and_passes_keys_down(config):
+    (built,) = results("build", config)
+    flags = "-y", "FWI", "-x", "RH", "--where", "BUI > 10", "--where", "RH < 80", "--no-intercept"
+    assert built["fits"] == results("fit", ALGERIA, *flags, "--label", "RH=Humidity (%)")["fits"]
+    run("build", config)
+    page = (config.parent / "site" / "fire" / "index.html").read_text("utf-8")
+    assert all(text in page for text in ("By The class", "My <em>own</em> conclusion", "Humidity"))
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [
+        (
+            "conclusion =",
+            "conclusoin =",
+            "report 1: unknown key “conclusoin”. Did you mean “conclusion”",
+        ),
+        ('author = "The class"', "degree = 2", "belongs in a [[report.section]]"),
+        ('y = "FWI"', "", "needs the key “y”"),
+        ('y = "FWI"', 'y = "FWI', "line 13"),
+        ('y = "FWI"', 'y = "FWI"\nkind = "fits"', "Did you mean “fit”"),
+        ("= true", '= "yes"', "true or false"),
+        ("[[report.section]]", "[report.section]", "double brackets"),
+        ('data = "days.csv"', "", "needs a file"),
+    ],
+)
+def test_a_config_mistake_is_named(config, old, new, words):
+    config.write_text(CONFIG.replace(old, new))
+    with pytest.raises(fitreport.InputError) as error:
+        fitreport.build(config)
+    assert words in str(error.value)

@@ -1,0 +1,127 @@
+"""The project holds together: layers, the committed demo, the package and the docs."""
+
+import ast
+import json
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+from dataclasses import fields
+
+import pytest
+from support import DATA, ROOT, run, snapshot
+
+from fitreport.options import KINDS, Output
+
+PACKAGE = ROOT / "src" / "fitreport"
+SHARED = {"", "errors", "bundled", "checked", "options", "plan", "slugs"}
+MAY_IMPORT = {
+    "read": set(),
+    "stats": set(),
+    "site": set(),
+    "analysis": {"read", "stats", "sections", "scripts"},
+    "wording": {"stats", "sections"},
+    "figures": {"stats", "wording"},
+    "compose": {"stats", "sections", "wording", "figures", "document"},
+    "render": {"document", "figures"},
+    "pipeline": {"analysis", "sections", "compose", "figures", "export", "render", "site"},
+}
+ONLY_IN = {"matplotlib": "figures", "PIL": "figures", "scipy": "stats", "typer": "cli"}
+
+
+@pytest.mark.parametrize("room", MAY_IMPORT)
+def test_data_flows_one_way(room):
+    for file in (PACKAGE / room).glob("*.py"):
+        for node in ast.walk(ast.parse(file.read_bytes())):
+            names = [alias.name for alias in node.names] if isinstance(node, ast.Import) else []
+            for name in [node.module] if isinstance(node, ast.ImportFrom) else names:
+                top, _, inner = name.partition(".")
+                assert ONLY_IN.get(top, room) == room, file
+                assert "pyplot" not in name, file
+                if top == "fitreport":
+                    assert inner.partition(".")[0] in {room, *SHARED, *MAY_IMPORT[room]}, file
+
+
+def test_the_committed_demo_is_current(demo):
+    built, committed = snapshot(demo), snapshot(ROOT / "site")
+    assert built.keys() == committed.keys(), "run: fitreport demo"
+    for name, content in built.items():
+        if name.endswith((".html", ".md")):
+            assert content == committed[name], f"{name} is stale; run: fitreport demo"
+        elif name.endswith("results.json"):
+            # The last digits differ between processors.
+            close = json.loads(content, parse_float=lambda text: pytest.approx(float(text)))
+            assert json.loads(committed[name]) == close
+
+
+def test_every_misread_figure_is_stamped(demo):
+    from PIL import Image
+
+    files = list((demo / "misread" / "figures").iterdir())
+    for file in files:
+        with Image.open(file) as image:
+            red, green, _ = image.convert("RGB").getpixel((1040, 10))
+        assert (red > 2 * green) == ("decimal" in file.name)
+    assert len(files) == 6
+
+
+def test_the_demo_runs_from_a_wheel_built_from_the_sdist(tmp_path):
+    def build(source, target):
+        command = [
+            sys.executable,
+            "-m",
+            "hatchling",
+            "build",
+            "-t",
+            target,
+            "-d",
+            tmp_path / target,
+        ]
+        subprocess.run(command, cwd=source, check=True, capture_output=True)
+        (archive,) = (tmp_path / target).iterdir()
+        shutil.unpack_archive(
+            archive, tmp_path / f"{target}-files", "zip" if target == "wheel" else "gztar"
+        )
+        return tmp_path / f"{target}-files"
+
+    installed = build(next(build(ROOT, "sdist").iterdir()), "wheel")
+    assert (installed / "fitreport" / "_bundled" / "templates" / "style.css").is_file()
+    run("demo", cwd=tmp_path, env={**os.environ, "PYTHONPATH": str(installed)})
+    assert (tmp_path / "site" / "brazil" / "report.md").is_file()
+
+
+def test_every_option_is_documented():
+    text = (ROOT / "docs" / "commands.md").read_text("utf-8") + (
+        ROOT / "docs" / "config.md"
+    ).read_text("utf-8")
+    for spec in (spec for kind in (*KINDS.values(), Output) for spec in fields(kind)):
+        assert re.search(f"`-{{0,2}}{spec.name.replace('_', '[_-]')}\\b", text), spec.name
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["README.md", *(f"docs/{page}.md" for page in ("commands", "config", "handing-in", "python"))],
+)
+def test_the_examples_in_the_docs_run(name, tmp_path):
+    shutil.copytree(DATA, tmp_path / "data")
+    blocks = re.findall(r"```(sh|toml|python)\n(.*?)```", (ROOT / name).read_text("utf-8"), re.S)
+    ran = 0
+    for language, code in blocks:
+        if language == "toml":
+            (tmp_path / "fitreport.toml").write_text(code, "utf-8")
+        elif language == "python":
+            subprocess.run([sys.executable, "-c", code], cwd=tmp_path, check=True)
+            ran += 1
+        for line in code.replace("\\\n", "").splitlines():
+            if language == "sh" and line.startswith("fitreport "):
+                run(*shlex.split(line, comments=True)[1:], cwd=tmp_path)
+                ran += 1
+    assert ran
+
+
+def test_links_in_the_docs_lead_somewhere():
+    for file in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]:
+        for link in re.findall(r"\]\((?!http)([^)#]+)", file.read_text("utf-8")):
+            assert (file.parent / link).exists(), (file, link)

@@ -1,0 +1,118 @@
+"""A rebuild redoes what changed, never serves a stale result, and gives the same bytes."""
+
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import time
+
+import numpy as np
+import pandas as pd
+import pytest
+from support import ALGERIA, COMMAND, run, snapshot
+
+import fitreport
+
+REPORT = '[[report]]\ntitle = "{0}"\ndata = "{0}.csv"\n[[report.section]]\ny = "FWI"\nx = "BUI"\n'
+
+
+@pytest.fixture
+def project(tmp_path):
+    for name in "ab":
+        shutil.copyfile(ALGERIA, tmp_path / f"{name}.csv")
+    (tmp_path / "look").mkdir()
+    config = 'title = "Mine"\ntemplates = "look"\n' + REPORT.format("a") + REPORT.format("b")
+    (tmp_path / "fitreport.toml").write_text(config)
+    run("build", cwd=tmp_path)
+    return tmp_path
+
+
+@pytest.fixture(scope="module")
+def wide(tmp_path_factory):
+    file = tmp_path_factory.mktemp("wide") / "wide.csv"
+    values = np.random.default_rng(0).normal(size=(60, 200)).round(4)
+    pd.DataFrame(values).add_prefix("c").to_csv(file, index=False)
+    return file
+
+
+def redone(project):
+    lines = run("build", cwd=project).stdout.splitlines()
+    return [name for name in "ab" if name in lines]
+
+
+def reports(site):
+    return sorted(path.parent.name for path in site.glob("*/report.md"))
+
+
+def test_only_what_changed_is_redone(project):
+    assert redone(project) == []
+    file, before = project / "a.csv", snapshot(project / "site")
+    stat = file.stat()
+    file.write_bytes(file.read_bytes().replace(b"31,67,7.0,2.5", b"31,67,7.0,9.5"))
+    os.utime(file, ns=(stat.st_atime_ns, stat.st_mtime_ns))
+    assert redone(project) == ["a"]
+    assert snapshot(project / "site")["a/results.json"] != before["a/results.json"]
+    (project / "site" / "b" / "figures" / "fit-bui.png").unlink()
+    assert redone(project) == ["b"]
+    (project / "look" / "custom.css").write_text("h1 { color: teal }")
+    assert redone(project) == ["a", "b"]
+
+
+def test_results_from_python_are_never_taken_for_the_files_later_state(tmp_path):
+    file = shutil.copyfile(ALGERIA, tmp_path / "days.csv")
+    report = fitreport.fit(file, y="FWI", x="BUI")
+    file.write_text("".join(ALGERIA.read_text().splitlines(keepends=True)[:31]))
+    page = report.write(tmp_path / "site")
+    run("fit", file, "-y", "FWI", "-x", "BUI", cwd=tmp_path)
+    assert "fitted to 30 rows" in page.read_text("utf-8")
+
+
+def test_commands_add_to_a_site_and_a_config_drops_only_its_own(project):
+    site = project / "site"
+    for title in ("Draft", "Final"):
+        run("fit", "a.csv", "-y", "FWI", "-x", "RH", "--title", title, cwd=project)
+    assert reports(site) == ["a", "b", "final"]
+    assert "<h1>Mine</h1>" in (site / "index.html").read_text("utf-8")
+    (project / "fitreport.toml").write_text(REPORT.format("a"))
+    run("build", cwd=project)
+    assert reports(site) == ["a", "final"]
+
+
+def test_the_output_is_the_same_with_any_number_of_workers(wide, tmp_path):
+    for workers in "013":
+        flags = [f"-xc{i}" for i in range(1, 50)]
+        environment = {**os.environ, "FITREPORT_WORKERS": workers}
+        run("fit", wide, "-y", "c0", *flags, "--out", tmp_path / workers, env=environment)
+    assert snapshot(tmp_path / "0") == snapshot(tmp_path / "1") == snapshot(tmp_path / "3")
+
+
+def test_a_script_without_a_main_guard_runs_once(wide, tmp_path):
+    script = tmp_path / "script.py"
+    script.write_text(
+        "import fitreport, os\ndel os.fork\nprint('started')\n"
+        f"fitreport.fit({str(wide)!r}, y='c0', x=[f'c{{i}}' for i in range(1, 20)]).write()"
+    )
+    environment = {**os.environ, "FITREPORT_WORKERS": "2"}
+    printed = subprocess.check_output([sys.executable, script], cwd=tmp_path, env=environment)
+    assert printed.split() == [b"started"]
+    assert len(list(tmp_path.glob("site/*/figures/*.png"))) == 3 * 19 + 1
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs process groups")
+def test_ctrl_c_ends_the_workers_and_writes_nothing(wide, tmp_path):
+    process = subprocess.Popen(
+        [*COMMAND, "fit", wide, "-y", "c0"],
+        cwd=tmp_path,
+        stderr=subprocess.PIPE,
+        start_new_session=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
+    assert process.stderr.readline()  # the first line of progress
+    process.send_signal(signal.SIGINT)
+    assert b"Traceback" not in process.communicate(timeout=20)[1]
+    assert process.returncode == 130
+    time.sleep(0.1)
+    with pytest.raises(ProcessLookupError):
+        os.killpg(process.pid, 0)
+    assert snapshot(tmp_path) == {}
