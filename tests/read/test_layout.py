@@ -100,6 +100,11 @@ def test_first_and_last_rows_with_gaps_are_data(read):
     assert table.rows == 13
 
 
+def test_a_quoted_cell_before_an_empty_one_is_not_a_wrapped_line(read):
+    table = read('"Sales, 2020",\nx,y\n"$1,234",\n"$2,345",\n"$3,456",\n$4,5\n')
+    assert_array_equal(table.numbers("x").values, [1234, 2345, 3456, 4])
+
+
 def test_one_column(read):
     assert_array_equal(read("x\n1,5\n2,25\n\n3\n").numbers("x").values, [1.5, 2.25, 3])
     assert_array_equal(read("net weight\n1.5\n2\n").numbers("net weight").values, [1.5, 2])

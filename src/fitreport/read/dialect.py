@@ -58,6 +58,15 @@ def _unwrapped(data: bytes) -> bytes:
     return _WRAPPED_LINE.sub(lambda line: line[1].replace(b'""', b'"'), data)
 
 
+def _is_wrapped(head: bytes) -> bool:
+    lines = [line for line in head.split(b"\n") if line.strip(b" ,;\t")]
+    bare = [line for line in lines if not _WRAPPED_LINE.match(line)]
+    # Among ordinary rows, `"1,234",` is a quoted cell and an empty one.
+    trailing = re.search(rb'"[,;\t]+\n', head)
+    ordinary = any(re.search(rb"[^,;\t][,;\t]+[^,;\t ]", line) for line in bare)
+    return len(bare) < len(lines) / 2 and not (trailing and ordinary)
+
+
 def is_comment(row: list[str]) -> bool:
     """`#note` must be alone on its line: `#python` and `#ff0000` are also values."""
     alone = row[0].startswith("#") and not any(row[1:]) and not row[0].isupper()
@@ -73,10 +82,11 @@ def usual_width(rows: list[list[str]]) -> tuple[int, int]:
 
 def likely_dialects(head: bytes) -> Iterator[tuple[Dialect, list[list[str]]]]:
     """The dialects that split many of these lines alike, likeliest first, with their rows."""
-    wrappings = (False, True) if _WRAPPED_LINE.search(head) else (False,)
     separators = list(SEPARATORS)
     if declared := re.match(rb'"?sep=([\t -~])"?[,;\t]*\n', head, re.IGNORECASE):
-        separators, head = [declared[1].decode()], head[declared.end() - 1 :]
+        separators = list(dict.fromkeys([declared[1].decode(), *separators]))
+        head = head[declared.end() - 1 :]
+    wrappings = (True, False) if _is_wrapped(head) else (False,)
     delimited = [
         Dialect(separator, wrapped=wrapped)
         for separator in separators
