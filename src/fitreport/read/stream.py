@@ -80,10 +80,19 @@ def _end_of_block(data: bytes) -> int:
     return fallback
 
 
+def _to_line_end(file: BinaryIO, size: int) -> int:
+    """A block of whole lines needs no copy. The first keeps an even size, in case of UTF-16."""
+    start = file.tell()
+    file.seek(start + size)
+    size += len(file.readline(LAST_LINES_BYTES)) if start else 0
+    file.seek(start)
+    return size
+
+
 def _chunks(file: BinaryIO, size: Callable[[], int]) -> Iterator[tuple[bytes, bool]]:
     """The last chunk is never short, so that it holds all of a footer."""
     while True:
-        chunk = file.read(size())
+        chunk = file.read(_to_line_end(file, size()))
         position = file.tell()
         last = file.seek(0, 2) - position <= LAST_LINES_BYTES
         file.seek(position)
