@@ -1,6 +1,7 @@
 """Lay a chart out, and draw it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import NamedTuple
 
 import numpy as np
@@ -23,7 +24,22 @@ class Painted(NamedTuple):
     lacking: str
 
 
-def paint(chart: Chart) -> Painted:
+def paint_all(charts: Iterable[Chart]) -> Iterator[Painted]:
+    """One chart is encoded, which needs no interpreter lock, while the next is being drawn."""
+    with ThreadPoolExecutor(1) as encoder:
+        waiting: list[Future[Painted]] = []
+        for chart in charts:
+            waiting.append(encoder.submit(_encoded, _drawn(chart)))
+            if len(waiting) > 2:
+                yield waiting.pop(0).result()
+        yield from (future.result() for future in waiting)
+
+
+def _encoded(canvas: Canvas) -> Painted:
+    return Painted(canvas.png(), "".join(sorted(canvas.lacking)))
+
+
+def _drawn(chart: Chart) -> Canvas:
     canvas = Canvas(chart.height)
     top = _legend(canvas, chart.panels, _heading(canvas, chart))
     width, height = WIDTH - MARGIN, chart.height - top - 8
@@ -31,7 +47,7 @@ def paint(chart: Chart) -> Painted:
         left, upper, right, lower = panel.box
         across = MARGIN + left * width, right * width
         _panel(canvas, panel, Box(across[0], top + upper * height, across[1], top + lower * height))
-    return Painted(canvas.png(), "".join(sorted(canvas.lacking)))
+    return canvas
 
 
 def _heading(canvas: Canvas, chart: Chart) -> float:

@@ -9,12 +9,11 @@ import pickle
 import subprocess
 import sys
 import threading
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Self
 
 from fitreport.bundled import PACKAGE
-from fitreport.errors import InputError
 
 if TYPE_CHECKING:
     from fitreport.figures.chart import Chart
@@ -26,15 +25,45 @@ MOST_WORKERS = 7
 Progress = Callable[[int, int], None]
 
 
+Worker = subprocess.Popen[bytes]
+_waiting: list[Worker] = []
+
+
+def _most_workers() -> int:
+    asked = os.environ.get("FITREPORT_WORKERS", "")
+    return int(asked) if asked.isdecimal() else min((os.cpu_count() or 1) - 1, MOST_WORKERS)
+
+
+def _spawn() -> Worker:
+    # -P keeps a file such as random.py in the user's folder from being imported.
+    command = [sys.executable, "-P", "-m", "fitreport.figures.worker"]
+    paths = os.pathsep.join(filter(None, [os.environ.get("PYTHONPATH"), str(PACKAGE.parent)]))
+    environment = {**os.environ, "PYTHONPATH": paths, "OPENBLAS_NUM_THREADS": "1"}
+    pipe, nowhere = subprocess.PIPE, subprocess.DEVNULL
+    return subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=nowhere, env=environment)
+
+
+def _dismiss(workers: Sequence[Worker]) -> None:
+    for worker in workers:
+        with suppress(OSError), worker:
+            worker.kill()
+
+
+@contextmanager
+def worker_on_standby() -> Iterator[None]:
+    """Start a worker now, for the first studio to take over."""
+    with suppress(OSError):
+        _waiting.extend(_spawn() for _ in range(min(_most_workers(), 1)))
+    try:
+        yield
+    finally:
+        _dismiss(_waiting)
+        _waiting.clear()
+
+
 class Studio:
     def __init__(self) -> None:
-        asked = os.environ.get(
-            "FITREPORT_WORKERS", str(min((os.cpu_count() or 1) - 1, MOST_WORKERS))
-        )
-        if not asked.isdecimal():
-            raise InputError(f"FITREPORT_WORKERS must be a whole number, not “{asked}”.")
-        self._most = int(asked)
-        self._workers: list[subprocess.Popen[bytes]] = []
+        self._workers: list[Worker] = []
         self._threads: list[threading.Thread] = []
         self._charts: Sequence[Chart] = ()
         self._pictures: dict[int, tuple[bytes, str]] = {}
@@ -48,22 +77,12 @@ class Studio:
             worker.kill()
         for thread in self._threads:
             thread.join()
-        for worker in self._workers:
-            with suppress(OSError), worker:
-                pass
+        _dismiss(self._workers)
 
     def hire(self, count: int = 1) -> None:
-        # -P keeps a file such as random.py in the user's folder from being imported.
-        command = [sys.executable, "-P", "-m", "fitreport.figures.worker"]
-        paths = os.pathsep.join(filter(None, [os.environ.get("PYTHONPATH"), str(PACKAGE.parent)]))
-        environment = {**os.environ, "PYTHONPATH": paths, "OPENBLAS_NUM_THREADS": "1"}
-        pipe, nowhere = subprocess.PIPE, subprocess.DEVNULL
         with suppress(OSError):  # what no worker draws, this process does
-            while len(self._workers) < min(count, self._most):
-                worker = subprocess.Popen(
-                    command, stdin=pipe, stdout=pipe, stderr=nowhere, env=environment
-                )
-                self._workers.append(worker)
+            while len(self._workers) < min(count, _most_workers()):
+                self._workers.append(_waiting.pop() if _waiting else _spawn())
 
     def start(self, charts: Sequence["Chart"]) -> None:
         self._charts = charts
@@ -81,7 +100,7 @@ class Studio:
             thread.start()
             self._threads.append(thread)
 
-    def _attend(self, worker: "subprocess.Popen[bytes]", order: bytes, share: range) -> None:
+    def _attend(self, worker: Worker, order: bytes, share: range) -> None:
         assert worker.stdin and worker.stdout
         with suppress(OSError, EOFError, pickle.UnpicklingError):
             worker.stdin.write(order)
@@ -103,8 +122,11 @@ class Studio:
         return [png for png, _ in pictures], "".join(sorted(lacking))
 
     def _draw(self, indexes: Sequence[int], progress: Progress) -> None:
-        for index in indexes:
-            from fitreport.figures.paint import paint
+        if not indexes:
+            return
+        from fitreport.figures.paint import paint_all
 
-            self._pictures[index] = paint(self._charts[index])
+        pictures = paint_all(self._charts[index] for index in indexes)
+        for index, picture in zip(indexes, pictures, strict=True):
+            self._pictures[index] = picture
             progress(len(self._pictures), len(self._charts))

@@ -11,14 +11,14 @@ def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     gc.disable()
     from fitreport.figures.chart import Chart
-    from fitreport.figures.paint import paint
+    from fitreport.figures.paint import paint_all
 
-    paint(Chart("Warm up", [], height=80, subtitle="while the table is still being read"))
+    list(paint_all([Chart("Warm up", [], height=80, subtitle="while the table is being read")]))
     charts = pickle.load(sys.stdin.buffer)
     gc.freeze()
     gc.enable()
-    for chart in charts:
-        pickle.dump(tuple(paint(chart)), sys.stdout.buffer)
+    for picture in paint_all(charts):
+        pickle.dump(tuple(picture), sys.stdout.buffer)
         sys.stdout.buffer.flush()
     os._exit(0)
 

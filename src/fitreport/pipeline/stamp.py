@@ -1,10 +1,9 @@
 """A fingerprint of all that a report is made from. It reads contents, never sizes or times."""
 
-import hashlib
+import os
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 from xxhash import xxh3_128
 
@@ -14,6 +13,7 @@ from fitreport.plan import Part, ReportPlan, SitePlan
 
 # The reader refuses a larger file at once, and hashing it first would keep the user waiting.
 MOST_HASHED_BYTES = 8 * 2**30
+READ_BYTES, SEGMENT_READS = 2**19, 32
 
 
 class Unknowable(Exception):
@@ -46,10 +46,26 @@ class Stamps:
         if path not in self._files:
             if not path.is_file() or path.stat().st_size > MOST_HASHED_BYTES:
                 raise Unknowable
-            method: Any = xxh3_128
-            with path.open("rb", buffering=0) as file:
-                self._files[path] = hashlib.file_digest(file, method).hexdigest()
+            self._files[path] = _content(path)
         return self._files[path]
+
+
+def _content(path: Path) -> str:
+    def segment(start: int) -> bytes:
+        total = xxh3_128()
+        with path.open("rb", buffering=0) as file:
+            file.seek(start)
+            for _ in range(SEGMENT_READS):
+                total.update(file.read(READ_BYTES))
+        return total.digest()
+
+    starts = range(0, path.stat().st_size + 1, SEGMENT_READS * READ_BYTES)
+    if len(starts) == 1:
+        return _hash([segment(0)])
+    from concurrent.futures import ThreadPoolExecutor
+
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, 4)) as pool:
+        return _hash(pool.map(segment, starts))
 
 
 def recipe(plan: ReportPlan) -> str | None:

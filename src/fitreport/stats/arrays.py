@@ -14,18 +14,20 @@ Rows = NDArray[np.intp]
 LineFinder = Callable[[Rows], NDArray[np.int64]]
 T = TypeVar("T")
 
-BLOCK = 1 << 15
+BLOCK_CELLS = 1 << 19
 MOST_LINES = 100
 
 
-def blocks(n: int) -> list[slice]:
-    return [slice(start, min(start + BLOCK, n)) for start in range(0, n, BLOCK)]
+def blocks(n: int, width: int) -> list[slice]:
+    """The rows in blocks of about one size, however many columns are worked on at once."""
+    step = max(BLOCK_CELLS // max(width, 4), 1 << 12)
+    return [slice(start, min(start + step, n)) for start in range(0, n, step)]
 
 
-def over_blocks(work: Callable[[slice], T], n: int) -> list[T]:
+def over_blocks(work: Callable[[slice], T], n: int, width: int = 1) -> list[T]:
     """One result a block, in row order, so that sums do not depend on the number of threads."""
-    parts = blocks(n)
-    threads = min(os.cpu_count() or 1, 4, len(parts) // 8)
+    parts = blocks(n, width)
+    threads = min(os.cpu_count() or 1, 4, len(parts) // 2) if len(parts) > 1 else 1
     if threads < 2:
         return [work(part) for part in parts]
     from concurrent.futures import ThreadPoolExecutor

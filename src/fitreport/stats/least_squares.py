@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fitreport.stats.arrays import BLOCK, Floats, Rows, over_blocks
+from fitreport.stats.arrays import BLOCK_CELLS, Floats, Rows, over_blocks
 from fitreport.stats.design import LINE, Design, Model
 from fitreport.stats.variables import CannotFit, Sample
 
@@ -12,6 +12,7 @@ from fitreport.stats.variables import CannotFit, Sample
 DEPENDENT = 1e-10
 # An SSE below this share of SST is rounding error.
 PERFECT = 1e-20
+MOST_THIN_COLUMNS = 6
 
 
 class Residuals(NamedTuple):
@@ -36,7 +37,7 @@ class Solution:
         self.r_inverse = np.linalg.inv(self.r)
         beta = (self.r_inverse @ self.effects).astype(np.longdouble)
         self.sse = float(triangle[-1, -1] ** 2)
-        if design.n <= BLOCK:
+        if design.n * design.size <= BLOCK_CELLS // 8:
             block = design.block(slice(None), np.longdouble)
             residual = block[-1] - beta @ block[:-1]
             beta += self.r_inverse @ (self.r_inverse.T @ (block[:-1] @ residual))
@@ -77,7 +78,7 @@ class Solution:
         terms = block[:-1]
         orthonormal = self.r_inverse.T @ terms
         fitted = self.beta @ terms
-        residual = np.zeros_like(fitted) if self.exact else block[-1] - fitted
+        residual = np.subtract(fitted if self.exact else block[-1], fitted, out=block[-1])
         leverage = np.einsum("ij,ij->j", orthonormal, orthonormal)
         return Residuals(terms, orthonormal, fitted, residual, leverage)
 
@@ -87,11 +88,25 @@ class Solution:
 
 def _triangle(design: Design) -> Floats:
     """R of the QR factors of the terms with the target beside them."""
-    parts = over_blocks(lambda rows: np.linalg.qr(design.block(rows).T, mode="r"), design.n)
-    upper = parts[0] if len(parts) == 1 else np.linalg.qr(np.vstack(parts), mode="r")
-    square = np.zeros((design.size + 1, design.size + 1))
-    square[: len(upper)] = upper
-    return square
+    parts = over_blocks(lambda rows: _r_factor(design.block(rows)), design.n, design.size)
+    return parts[0] if len(parts) == 1 else _r_factor(np.vstack(parts).T)
+
+
+def _r_factor(columns: Floats) -> Floats:
+    """Overwrites `columns`. For a few of them, LAPACK would spend its time making copies, and
+    modified Gram–Schmidt gives as accurate an R."""
+    size = len(columns)
+    r = np.zeros((size, size))
+    if size > MOST_THIN_COLUMNS:
+        r[: columns.shape[1]] = np.linalg.qr(columns.T, mode="r")
+        return r
+    for position, column in enumerate(columns):
+        products = columns[position:] @ column
+        if products[0] > 0:
+            r[position, position:] = products / np.sqrt(products[0])
+            for later, product in zip(columns[position + 1 :], products[1:], strict=True):
+                later -= product / products[0] * column
+    return r
 
 
 def _refuse_dependent_terms(design: Design, r: Floats) -> None:

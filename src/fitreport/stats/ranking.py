@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from fitreport.stats.arrays import BLOCK, Floats, over_blocks
+from fitreport.stats.arrays import Floats, over_blocks
 from fitreport.stats.design import LINE, Model
 from fitreport.stats.distributions import t_p
 from fitreport.stats.least_squares import Solution
@@ -71,19 +71,15 @@ def _correlations(columns: Sequence[Numeric], leading: int) -> Floats:
     n = len(columns[0].values)
     lengths = np.sqrt([column.sum_of_squares for column in columns])
     means = [column.mean for column in columns]
-    chunk = max(leading, 64 * BLOCK // min(n, BLOCK))
 
     def products(rows: slice) -> tuple[Floats, Floats]:
-        crossed, sums, first = [], [], None
-        for start in range(0, len(columns), chunk):
-            some = zip(columns[start : start + chunk], means[start : start + chunk], strict=True)
-            block = np.array([column.values[rows] - mean for column, mean in some])
-            first = block[:leading] if first is None else first
-            crossed.append(first @ block.T)
-            sums.append(block.sum(axis=1))
-        return np.hstack(crossed), np.concatenate(sums)
+        block = np.empty((len(columns), rows.stop - rows.start))
+        for column, mean, gaps in zip(columns, means, block, strict=True):
+            np.subtract(column.values[rows], mean, out=gaps)
+        return block[:leading] @ block.T, block.sum(axis=1)
 
-    crossed, sums = (np.sum(part, axis=0) for part in zip(*over_blocks(products, n), strict=True))
+    parts = over_blocks(products, n, len(columns))
+    crossed, sums = (np.sum(part, axis=0) for part in zip(*parts, strict=True))
     centred = crossed - np.outer(sums[:leading], sums / n)
     return np.clip(centred / lengths / lengths[:leading, None], -1, 1)
 

@@ -46,9 +46,13 @@ def sum_residuals(solution: Solution) -> Sums:
 
     def sum_block(rows: slice) -> Sums:
         _, scores, _, residual, leverage = solution.at(rows)
-        left_out = residual / np.maximum(1 - leverage, PINNED)
-        scores *= left_out
         most_leverage = float(leverage.max())
+        far = np.flatnonzero(leverage > remote) + rows.start
+        free = np.subtract(1, leverage, out=leverage)
+        if most_leverage > 1 - PINNED:
+            np.maximum(free, PINNED, out=free)
+        left_out = np.divide(residual, free, out=free)
+        scores *= left_out
         return Sums(
             absolute=float(np.abs(residual).sum()),
             press=float(left_out @ left_out),
@@ -58,11 +62,11 @@ def sum_residuals(solution: Solution) -> Sums:
             last=float(residual[-1]),
             most_leverage=most_leverage,
             outlying=np.flatnonzero(residual * left_out > outlying) + rows.start,
-            remote=np.flatnonzero(leverage > remote) + rows.start,
+            remote=far,
             extremes=np.array([residual.argmin(), residual.argmax()]) + rows.start,
         )
 
-    parts = over_blocks(sum_block, solution.n)
+    parts = over_blocks(sum_block, solution.n, solution.design.size)
     if len(parts) == 1:
         return parts[0]
     seams = (before.last * after.first for before, after in pairwise(parts))
@@ -91,7 +95,7 @@ def newey_west(solution: Solution, lags: int) -> Floats:
     """The Bartlett-weighted covariance, which equals the sum of squared moving sums."""
     size = solution.design.size
     total, tail = np.zeros((size, size)), np.zeros((size, lags + 1))
-    for rows in [*blocks(solution.n), None]:
+    for rows in [*blocks(solution.n, size), None]:
         if rows is None:
             scores = np.zeros((size, lags))
         else:

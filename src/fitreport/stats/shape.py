@@ -70,13 +70,17 @@ def examine_shape(solution: Solution) -> Shape:
 
 def _orthonormal(columns: list[Floats], against: Floats) -> Floats:
     """What is new in each column, at unit length. A column with nothing new is dropped."""
-    basis = against
-    for column in columns:
-        rest = column - (basis @ column) @ basis
-        rest -= (basis @ rest) @ basis
-        if (squared := rest @ rest) > 1e-18 * (column @ column):
-            basis = np.vstack([basis, rest / np.sqrt(squared)])
-    return basis[len(against) :]
+    new, kept = np.array(columns).reshape(len(columns), against.shape[1]), 0
+    sizes = np.einsum("ij,ij->i", new, new)
+    for _ in range(2):  # the second pass removes what rounding left of the first
+        new -= (new @ against.T) @ against
+    for rest, size in zip(new, sizes, strict=True):
+        if kept:
+            rest -= (new[:kept] @ rest) @ new[:kept]
+        if (squared := rest @ rest) > 1e-18 * size:
+            new[kept] = rest / np.sqrt(squared)
+            kept += 1
+    return new[:kept]
 
 
 def _robust_p(extra: Floats, gains: Floats, bent: Shape, df: int) -> float:
