@@ -85,7 +85,10 @@ def load(out: Path) -> Manifest:
         tree = Tree(out)
         if tree.kind(NAME) == "nothing":
             return Manifest()
-        content = tree.read(NAME) or b""
+        return decode(tree.read(NAME) or b"", str(out / NAME))
+
+
+def decode(content: bytes, place: str) -> Manifest:
     try:
         document = json.loads(content)
         newer = document["format"] > FORMAT
@@ -93,12 +96,10 @@ def load(out: Path) -> Manifest:
             return _parse(document)
     except (ValueError, LookupError, TypeError, RecursionError):
         raise InputError(
-            f"{out / NAME} is damaged, so fitreport cannot tell its own files from yours. "
+            f"{place} is damaged, so fitreport cannot tell its own files from yours. "
             "Restore it, move the folder away, or choose another --out."
         ) from None
-    raise InputError(
-        f"{out} was built by a newer fitreport. Upgrade fitreport, or choose another --out."
-    )
+    raise InputError(f"{place} was written by a newer fitreport. Upgrade fitreport.")
 
 
 def _parse(document: Any) -> Manifest:

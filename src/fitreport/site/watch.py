@@ -1,0 +1,56 @@
+"""Notice when the inputs of a build change.
+
+File stamps are compared, not events awaited: that also sees a save made during a build, a file
+in a folder that does not exist yet, and changes on shared drives, which send no events.
+"""
+
+import os
+import time
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import suppress
+from pathlib import Path
+
+INTERVAL = 0.15
+
+# For a file, or for each file in a folder: its name, inode, size and time of last change.
+Stamp = frozenset[tuple[str, int, int, int]]
+
+
+def stamps(paths: Collection[Path], out: Path | None) -> dict[Path, Stamp]:
+    return {path: frozenset(_stamp(path, out)) for path in paths}
+
+
+def wait_for_change(
+    paths: Collection[Path], out: Path | None, before: Mapping[Path, Stamp], started_ns: int
+) -> None:
+    """Return once `paths` differ from what the build that began at `started_ns` read."""
+    current = stamps(paths, out)
+    # A path that the build itself brought to light has no earlier stamp, only its time.
+    changed = any(
+        stamp != before[path] if path in before else any(file[-1] > started_ns for file in stamp)
+        for path, stamp in current.items()
+    )
+    while True:
+        time.sleep(INTERVAL)
+        previous, current = current, stamps(paths, out)
+        if current != previous:
+            changed = True
+        elif changed:  # and at rest again, so the editor has finished saving
+            return
+
+
+def _stamp(path: Path, out: Path | None) -> Iterator[tuple[str, int, int, int]]:
+    for file in _files_in(path, out) if os.path.isdir(path) else [str(path)]:
+        with suppress(OSError):
+            status = os.stat(file)
+            yield file, status.st_ino, status.st_size, status.st_mtime_ns
+
+
+def _files_in(folder: Path, out: Path | None) -> Iterator[str]:
+    """A folder's files, without editors' hidden scratch files or the site itself."""
+    site = os.path.realpath(out) if out else None
+    for parent, folders, names in os.walk(os.path.realpath(folder)):
+        folders[:] = [
+            name for name in folders if name[0] != "." and os.path.join(parent, name) != site
+        ]
+        yield from (os.path.join(parent, name) for name in names if name[0] != ".")
