@@ -102,7 +102,13 @@ def test_every_option_is_documented():
 
 @pytest.mark.parametrize(
     "name",
-    ["README.md", *(f"docs/{page}.md" for page in ("commands", "config", "handing-in", "python"))],
+    [
+        "README.md",
+        *(
+            f"docs/{page}.md"
+            for page in ("commands", "config", "handing-in", "publishing", "python")
+        ),
+    ],
 )
 def test_the_examples_in_the_docs_run(name, tmp_path):
     shutil.copytree(DATA, tmp_path / "data")

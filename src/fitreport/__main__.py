@@ -2,6 +2,7 @@
 
 import gc
 import os
+import signal
 import sys
 from contextlib import nullcontext
 
@@ -17,12 +18,22 @@ def main() -> None:
     gc.set_threshold(500_000)
     arguments = sys.argv[1:]
     likely_to_draw = DRAWING.intersection(arguments[:1]) and not {"--json", "--help"} & {*arguments}
+    interrupts: list[int] = []
+
+    def interrupt(number: int, _: object) -> None:
+        interrupts.append(number)
+        raise KeyboardInterrupt
+
+    signal.signal(signal.SIGINT, interrupt)
     try:
         with worker_on_standby() if likely_to_draw else nullcontext():
             from fitreport.cli.commands import run
 
             status = run(arguments)
-    except KeyboardInterrupt:
+    except BaseException:
+        # In the middle of an import, Ctrl-C can come out as any error.
+        if not interrupts:
+            raise
         status = 130
     gc.freeze()
     sys.exit(status)
