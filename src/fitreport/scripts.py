@@ -1,31 +1,45 @@
-"""A script that reproduces the fitted lines from first principles, and the rows that it reads."""
+"""The script of --code, and the rows that it reads.
 
-import csv
-import io
-import json
+A column's name reaches the script only inside a string that is printed. The script finds its
+columns by position, so the CSV's header can be reduced to letters and digits.
+"""
+
 import re
 from collections.abc import Callable, Mapping, Sequence
-from typing import Literal, NamedTuple
+from dataclasses import dataclass
+from io import BytesIO
+from typing import Literal
 
-import jinja2
 import numpy as np
-import pyarrow as pa
-import pyarrow.csv
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from numpy.typing import NDArray
 
 from fitreport.bundled import TEMPLATES
 
 Language = Literal["python", "matlab", "r"]
+Columns = Mapping[str, NDArray[np.float64]]
 
 
-class Pair(NamedTuple):
+@dataclass(frozen=True)
+class Pair:
+    """A straight line of one column on another."""
+
     y: str
     x: str
-    log_y: bool
-    log_x: bool
+    log_y: bool = False
+    log_x: bool = False
+    intercept: bool = True
+
+    @property
+    def title(self) -> str:
+        y = f"log({self.y})" if self.log_y else self.y
+        x = f"log({self.x})" if self.log_x else self.x
+        title = f"{y} against {x}" + ("" if self.intercept else ", through zero")
+        return "".join(letter if letter.isprintable() else " " for letter in title)
 
 
-class Reproduction(NamedTuple):
+@dataclass(frozen=True)
+class Reproduction:
     script_name: str
     script: str
     rows_name: str
@@ -33,58 +47,68 @@ class Reproduction(NamedTuple):
 
 
 def _double_quoted(text: str) -> str:
-    return json.dumps(text, ensure_ascii=False)
+    return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
 
 
 def _single_quoted(text: str) -> str:
     return "'" + text.replace("'", "''") + "'"
 
 
-# Each language's suffix, and its way to write a string. Names enter a script in no other way.
+# The suffix of each language's files, and how it writes a string of printable characters.
 _LANGUAGES: Mapping[Language, tuple[str, Callable[[str], str]]] = {
     "python": ("py", _double_quoted),
-    "r": ("R", _double_quoted),
     "matlab": ("m", _single_quoted),
+    "r": ("R", _double_quoted),
 }
 
 
 def reproduce(
-    language: Language,
-    stem: str,
-    columns: Mapping[str, NDArray[np.float64]],
-    pairs: Sequence[Pair],
-    intercept: bool,
+    language: Language, stem: str, columns: Columns, pairs: Sequence[Pair]
 ) -> Reproduction:
-    """The script finds each column by its position."""
+    """A script that fits each pair from first principles, with the rows that those fits use."""
     suffix, quoted = _LANGUAGES[language]
-    positions = {name: position for position, name in enumerate(columns)}
-
-    def side(name: str, logged: bool) -> dict[str, object]:
-        return {
-            "column": positions[name],
-            "logged": logged,
-            "name": f"log({name})" if logged else name,
-        }
-
-    loader = jinja2.FileSystemLoader(TEMPLATES / "scripts")
-    environment = jinja2.Environment(loader=loader, trim_blocks=True, keep_trailing_newline=True)
-    environment.filters["quoted"] = lambda text: quoted(_printable(text))
-    script = environment.get_template(f"reproduce.{suffix}.j2").render(
-        rows=f"{stem}.csv",
-        pairs=[(side(pair.x, pair.log_x), side(pair.y, pair.log_y)) for pair in pairs],
-        intercept=intercept,
+    names = list(dict.fromkeys(name for pair in pairs for name in (pair.y, pair.x)))
+    environment = Environment(
+        loader=FileSystemLoader(TEMPLATES / "scripts"),
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        keep_trailing_newline=True,
     )
-    return Reproduction(f"{stem}.{suffix}", script, f"{stem}.csv", _rows(columns))
+    environment.filters["quoted"] = quoted
+    script_name, rows_name = f"{stem}.{suffix}", f"{stem}.csv"
+    script = environment.get_template(f"reproduce.{suffix}.j2").render(
+        script_name=script_name,
+        rows_name=rows_name,
+        pairs=pairs,
+        position={name: number for number, name in enumerate(names)},
+        logs=any(pair.log_x or pair.log_y for pair in pairs),
+        through_zero=not all(pair.intercept for pair in pairs),
+    )
+    return Reproduction(script_name, script, rows_name, _csv(_used(columns, names, pairs)))
 
 
-def _printable(text: str) -> str:
-    return "".join(letter if letter.isprintable() else " " for letter in text)
+def _used(columns: Columns, names: Sequence[str], pairs: Sequence[Pair]) -> Columns:
+    """Only the cells that some fit uses, because the file may be published."""
+
+    def usable(name: str, log: bool) -> NDArray[np.bool_]:
+        finite = np.isfinite(columns[name])
+        return finite & (columns[name] > 0) if log else finite
+
+    used = {name: np.zeros(len(columns[name]), dtype=bool) for name in names}
+    for pair in pairs:
+        complete = usable(pair.y, pair.log_y) & usable(pair.x, pair.log_x)
+        used[pair.y] |= complete
+        used[pair.x] |= complete
+    rows = np.logical_or.reduce(list(used.values()))
+    return {name: np.where(used[name], columns[name], np.nan)[rows] for name in names}
 
 
-def _rows(columns: Mapping[str, NDArray[np.float64]]) -> bytes:
-    # A spreadsheet would run a cell that starts with one of these, whichever separator it assumes.
-    names = [re.sub(r"(^|;)(?=[\s\"]*[=+@-])", r"\1'", _printable(name)) for name in columns]
-    csv.writer(header := io.StringIO(), lineterminator="\n").writerow(names)
-    table = pa.table(list(columns.values()), names=names)
-    pyarrow.csv.write_csv(table, body := io.BytesIO(), pyarrow.csv.WriteOptions(False))
-    return header.getvalue().encode() + body.getvalue().replace(b"nan", b"NaN")
+def _csv(columns: Columns) -> bytes:
+    import pyarrow
+    from pyarrow import csv
+
+    # Arrow writes the shortest digits that read back as the same number.
+    body = BytesIO()
+    csv.write_csv(pyarrow.table(dict(columns)), body, csv.WriteOptions(include_header=False))
+    header = ",".join(re.sub(r"\W+", "_", name).strip("_") or "column" for name in columns)
+    return header.encode() + b"\n" + body.getvalue().replace(b"nan", b"NaN")

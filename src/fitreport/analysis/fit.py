@@ -141,7 +141,7 @@ def _script(
     from fitreport.scripts import Pair, reproduce
 
     pairs = [
-        Pair(fit.y, fit.x[0], fit.y in fit.logged, fit.x[0] in fit.logged)
+        Pair(fit.y, fit.x[0], fit.y in fit.logged, fit.x[0] in fit.logged, fit.intercept)
         for fit in fits
         if fit.group is None
     ]
@@ -150,4 +150,4 @@ def _script(
     used = ~np.isnan(y.values) & np.any([~np.isnan(x.values) for x in xs], axis=0)
     columns = {column.name: column.values[used] for column in (y, *xs)}
     stem = "reproduce" if position == 1 else f"reproduce_{position}"
-    return reproduce(options.code, stem, columns, pairs, not options.no_intercept)
+    return reproduce(options.code, stem, columns, pairs)

@@ -77,7 +77,7 @@ def demo(title: SiteTitle = None, **flags: Any) -> None:
 
 @with_flags(Reading)
 def init(
-    file: Annotated[Path | None, typer.Argument(help="The table.", readable=False)] = None,
+    file: Annotated[Path, typer.Argument(help="The table.", readable=False)],
     y: Annotated[str | None, typer.Option("-y", "--y", help="The column to explain.")] = None,
     workflow: Annotated[bool, typer.Option("--workflow", help="Also deploy on each push.")] = False,
     **flags: Any,
@@ -85,8 +85,7 @@ def init(
     """Write a fitreport.toml to start from."""
     from fitreport import starter
 
-    for text in starter.init(file, y, workflow, Reading(**given(Reading, flags))):
-        terminal.say(text)
+    terminal.say(starter.init(file, y, Path(), workflow, Reading(**given(Reading, flags))).text)
 
 
 @with_flags(Output, without=["json", "zip", "single_file"])
@@ -110,18 +109,18 @@ def publish(
 ) -> None:
     """Build the site, and push it to GitHub Pages."""
     from fitreport.cli.building import build
-    from fitreport.site.publish import publish
+    from fitreport.site.publish import Plan, publish
 
-    def confirm(listing: str) -> bool:
-        terminal.say(listing)
+    def confirm(listing: Plan) -> bool:
+        terminal.say(listing.text)
         return yes or typer.confirm("Publish this?")
 
     plan = _configured(config)
     built = build(plan._replace(output=plan.output.changed(**given(Output, flags))))
-    published = publish(built.folder.out, config.parent, remote, confirm)
+    published = publish(built.folder.out, config.parent, confirm, remote)
     if published is None:
         raise InputError("Nothing was published.")
-    terminal.say(published)
+    terminal.say(published.text)
 
 
 def _version(asked: bool) -> None:

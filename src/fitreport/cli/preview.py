@@ -1,33 +1,36 @@
 """Tell the preview server what to rebuild, and which files to watch."""
 
 from collections.abc import Mapping
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from fitreport.cli import terminal
 from fitreport.cli.building import build
 from fitreport.config import load_config
-from fitreport.errors import InputError
-from fitreport.options import TrendOptions
+from fitreport.options import Output, TrendOptions
 from fitreport.plan import SitePlan
 from fitreport.site.serve import serve
 
 
 def preview(config: Path, port: int, flags: Mapping[str, Any]) -> None:
-    def planned() -> SitePlan:
-        plan = load_config(config)
-        return plan._replace(output=plan.output.changed(**{**flags, "open": False}))
+    # The last plan that could be read stays in force while the config is broken.
+    plan = SitePlan((), Output(**{"out": config.parent / "site", **flags}))
+    if not config.exists():
+        load_config(config)
+
+    def rebuild() -> None:
+        nonlocal plan
+        loaded = load_config(config)
+        plan = loaded._replace(output=loaded.output.changed(**{**flags, "open": False}))
+        build(plan)
 
     def watched() -> list[Path]:
-        inputs: list[object] = [config]
-        with suppress(InputError):
-            plan = planned()
-            inputs.append(plan.output.templates)
-            for data, options in (part for report in plan.reports for part in report.parts):
-                inputs += [data, options.map_file if isinstance(options, TrendOptions) else None]
+        parts = [part for report in plan.reports for part in report.parts]
+        maps = [part.options.map_file for part in parts if isinstance(part.options, TrendOptions)]
+        inputs = [config, plan.output.templates, *maps, *(part.data for part in parts)]
         return [path for path in inputs if isinstance(path, Path)]
 
-    if not config.exists():
-        planned()
-    serve(lambda: build(planned()).folder.out, watched, port, terminal.say, "open" in flags)
+    def out() -> Path:
+        return plan.output.out or Path("site")
+
+    serve(rebuild, out, watched, port, terminal.say, bool(flags.get("open")))

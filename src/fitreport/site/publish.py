@@ -1,153 +1,167 @@
-"""Push a built site to the gh-pages branch, leaving the working tree and local branches alone."""
+"""Push a built site to the gh-pages branch, after saying what will become public."""
 
-import os
 import re
-import subprocess
-import sys
-import tempfile
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
+from tempfile import TemporaryDirectory
 
 from fitreport.errors import InputError
-from fitreport.site import manifest
 from fitreport.site.disk import Tree, explained, locked
+from fitreport.site.git import Git, without_credentials
+from fitreport.site.manifest import NAME, Manifest, decode, load
 
 BRANCH = "gh-pages"
-# GitHub writes these to the branch itself.
-SETTINGS = {"CNAME", ".nojekyll"}
+CNAME = "CNAME"
+_GITHUB = re.compile(r"(?:^|[/@.])github\.com(?::\d+(?=/.+/))?[:/]([^/]+)/([^/]+?)(?:\.git)?/?$")
 
 
-class Repository:
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
+@dataclass(frozen=True)
+class Plan:
+    """What is about to become public."""
 
-    def run(self, *command: str, **environment: str) -> "subprocess.CompletedProcess[bytes]":
-        with explained(f"run {command[0]}", "Publishing needs git."):
-            settings = {**os.environ, **environment}
-            return subprocess.run(command, cwd=self.folder, capture_output=True, env=settings)
-
-    def ask(self, *arguments: str) -> str | None:
-        """What git prints, or None when it fails."""
-        done = self.run("git", *arguments)
-        return None if done.returncode else done.stdout.decode(errors="replace").strip()
-
-    def do(self, failure: str, *command: str, **environment: str) -> bytes:
-        done = self.run(*command, **environment)
-        if done.returncode:
-            said = _without_credentials(" ".join(done.stderr.decode(errors="replace").split()))
-            raise InputError(f"{failure}: {said[:400]}")
-        return done.stdout
+    files: tuple[str, ...]
+    text: str
 
 
-class Site(NamedTuple):
-    titles: Mapping[str, str]
-    files: dict[str, bytes]
+@dataclass(frozen=True)
+class Published:
+    """Where the site went. The address is None when the remote is not on GitHub."""
+
+    address: str | None
+    text: str
 
 
-def publish(out: Path, folder: Path, remote: str, confirm: Callable[[str], bool]) -> str | None:
-    """`confirm` is given what will become public. Returns what to tell the user, if it agreed."""
-    git = Repository(folder)
-    if git.ask("rev-parse", "--git-dir") is None:
-        raise InputError(f"{folder.resolve()} is not in a git repository. Start one with: git init")
-    url = git.ask("remote", "get-url", "--", remote)
-    if url is None:
+@dataclass(frozen=True)
+class _Branch:
+    """The remote's gh-pages as it stands."""
+
+    commit: str | None
+    manifest: Manifest
+    cname: bytes | None
+
+
+def publish(
+    out: Path, repository: Path, confirm: Callable[[Plan], bool], remote: str = "origin"
+) -> Published | None:
+    """Publish the site in `out`. Returns None when `confirm` declines."""
+    git = Git(repository)
+    url = _remote_url(git, remote)
+    manifest, files = _read_site(out)
+    branch = _fetch(git, remote, url)
+    if branch.cname is not None:
+        files.setdefault(CNAME, branch.cname)
+    if not confirm(_plan(manifest, files, branch.manifest, url)):
+        return None
+
+    commit = _commit(git, files, branch.commit)
+    changed = not branch.commit or bool(git.run("diff-tree", branch.commit, commit))
+    if changed:
+        # Never forced: if someone else has pushed since the fetch, this fails and their work stays.
+        failure = f"Cannot push to {url}, so nothing was published."
+        git.run("push", "--quiet", remote, f"{commit}:refs/heads/{BRANCH}", failure=failure)
+    address = pages_address(url, files.get(CNAME))
+    lines = [
+        f"Pushed the site to {BRANCH} at {url}." if changed else f"{BRANCH} is already up to date.",
+        "The first time, switch it on in the repository on GitHub: "
+        f"Settings > Pages > Deploy from a branch > {BRANCH}, / (root).",
+        *([f"Its address is {address}"] if address else []),
+    ]
+    return Published(address, "\n".join(lines))
+
+
+def pages_address(url: str, cname: bytes | None) -> str | None:
+    """Where GitHub Pages shows the site of the repository at `url`."""
+    if domain := (cname or b"").decode("utf-8-sig", errors="replace").split():
+        return f"https://{domain[0]}/"
+    if not (match := _GITHUB.search(url)):
+        return None
+    host, name = f"{match[1].lower()}.github.io", match[2]
+    return f"https://{host}/" if name.lower() == host else f"https://{host}/{name}/"
+
+
+def _remote_url(git: Git, remote: str) -> str:
+    failure = f"Publishing needs a git repository, and {git.folder.resolve()} is not in one."
+    remotes = git.text("remote", failure=failure).splitlines()
+    if not remotes:
         raise InputError(
-            f"This repository has no remote “{remote}”. Add one with: git remote add origin URL, "
-            "or name another with --remote."
+            "This repository has no remote to publish to. Create a repository on GitHub, "
+            f"then run: git remote add {remote} URL"
         )
-    site = _built(out)
-    draft = f"fitreport-publishing-{os.getpid()}"
-    try:
-        published = _start_draft(git, remote, draft)
-        files = _foreign_files(git, draft) | site.files
-        if not confirm(_listing(site, files, _without_credentials(url))):
-            return None
-        _commit(git, draft, files)
-        same = published == git.ask("rev-parse", f"refs/heads/{draft}^{{tree}}")
-        if not same:
-            branches = f"refs/heads/{draft}:refs/heads/{BRANCH}"
-            git.do(f"Cannot push to {remote}", "git", "push", "--no-follow-tags", remote, branches)
-    finally:
-        git.ask("update-ref", "-d", f"refs/heads/{draft}")
-    where = address(git.ask("config", f"remote.{remote}.url") or url, files.get("CNAME"))
-    return (
-        f"{'Nothing has changed on' if same else 'Pushed to'} {BRANCH}.\nAddress: {where}\n"
-        "The first time, switch it on at GitHub: Settings → Pages → Deploy from a branch → "
-        f"{BRANCH}, / (root)."
-    )
+    if remote not in remotes:
+        raise InputError(
+            f"This repository has no remote “{without_credentials(remote)}”. "
+            f"Name one with --remote: {', '.join(remotes)}."
+        )
+    return without_credentials(git.text("remote", "get-url", "--push", remote))
 
 
-def _built(out: Path) -> Site:
+def _read_site(out: Path) -> tuple[Manifest, dict[str, bytes]]:
+    """Everything to be sent, read at one moment, so that the plan is true of what is pushed."""
+    if not (out / NAME).exists():
+        raise InputError(f"There is no site in {out}. Run fitreport build first.")
     with explained(f"read {out}", "Check its permissions."), locked(out):
-        record, tree = manifest.load(out), Tree(out)
-        found = {path: tree.read(path) for path in (*record.files(), manifest.NAME, "CNAME")}
-    titles = {slug: str(report.info.get("title")) for slug, report in record.reports.items()}
-    return Site(titles, {path: content for path, content in found.items() if content is not None})
+        manifest, tree, files = load(out), Tree(out), {}
+        if manifest.unfinished:
+            raise InputError(f"A build of {out} was interrupted. Run fitreport build again.")
+        for path in (*manifest.files(), NAME):
+            if (content := tree.read(path)) is None:
+                raise InputError(f"{out / path} is missing. Run fitreport build again.")
+            files[path] = content
+        if (cname := tree.read(CNAME)) is not None:
+            files[CNAME] = cname
+    return manifest, files
 
 
-def _start_draft(git: Repository, remote: str, draft: str) -> str | None:
-    """Point the draft at the branch's last commit. Returns the tree that is public now."""
-    branch, ours = f"refs/heads/{BRANCH}", f"refs/heads/{draft}"
-    if git.do(f"Cannot reach {remote}", "git", "ls-remote", remote, branch).strip():
-        git.do(f"Cannot fetch {BRANCH}", "git", "fetch", "--no-tags", remote, f"+{branch}:{ours}")
-        return git.ask("rev-parse", f"{ours}^{{tree}}")
-    git.ask("update-ref", ours, branch)
-    return None
+def _fetch(git: Git, remote: str, url: str) -> _Branch:
+    head, tracking = f"refs/heads/{BRANCH}", f"refs/remotes/{remote}/{BRANCH}"
+    failure = f"Cannot reach {url}."
+    if head not in git.text("ls-remote", remote, head, failure=failure).split():
+        return _Branch(None, Manifest(), None)
+    git.run("fetch", "--quiet", "--no-tags", remote, f"+{head}:{tracking}", failure=failure)
+    commit = git.text("rev-parse", tracking)
+    listing = git.text("ls-tree", "-r", "-z", "--full-tree", "--name-only", commit)
+    paths = set(filter(None, listing.split("\0")))
 
+    def read(path: str) -> bytes | None:
+        return git.run("cat-file", "blob", f"{commit}:{path}") if path in paths else None
 
-def _foreign_files(git: Repository, draft: str) -> dict[str, bytes]:
-    """What others added beside our site on the branch, which stays. Another site is refused."""
-    listed = git.ask("ls-tree", "-rz", "--full-tree", "--name-only", f"refs/heads/{draft}") or ""
-    paths = set(filter(None, listed.split("\0")))
-
-    def content(path: str) -> bytes:
-        command = "git", "cat-file", "blob", f"refs/heads/{draft}:{path}"
-        return git.do(f"Cannot read {path} on {BRANCH}", *command)
-
-    if manifest.NAME in paths:
-        paths -= {manifest.NAME, *manifest.decode(content(manifest.NAME), BRANCH).owned()}
-    elif paths - SETTINGS:
+    recorded = read(NAME)
+    manifest = decode(recorded, f"{NAME} on {remote}/{BRANCH}") if recorded else Manifest()
+    if foreign := sorted(paths - {NAME, CNAME, ".nojekyll", *manifest.owned()}):
+        names = ", ".join(foreign[:3]) + (", …" if len(foreign) > 3 else "")
         raise InputError(
-            f"The branch {BRANCH} holds a site that fitreport did not make "
-            f"({min(paths - SETTINGS)}). Rename or delete that branch, or use another --remote."
+            f"{BRANCH} at {url} holds files that fitreport did not write ({names}), and "
+            "publishing would remove them. Remove them yourself, or choose another --remote."
         )
-    if odd := [path for path in paths if not manifest.is_safe(path)]:
-        raise InputError(f"The branch {BRANCH} has a file that cannot be kept: {odd[0]}")
-    return {path: content(path) for path in sorted(paths)}
+    return _Branch(commit, manifest, read(CNAME))
 
 
-def _listing(site: Site, files: Mapping[str, bytes], url: str) -> str:
-    lines = [f"This will become public, on {BRANCH} at {url}:"]
-    for slug, title in site.titles.items():
-        own = [path.partition("/")[2] for path in site.files if path.startswith(f"{slug}/")]
-        named = [name for name in own if not name.startswith("figures/")]
-        lines += [f"  {slug}/  {title}", f"    {', '.join(named)}, {len(own) - len(named)} figures"]
-        lines += [f"    {name} holds YOUR ROWS of data" for name in named if name.endswith(".csv")]
-    rest = [path for path in files if path.partition("/")[0] not in site.titles]
-    return "\n".join([*lines, f"  {', '.join(sorted(rest))}"])
+def _plan(manifest: Manifest, files: Mapping[str, bytes], before: Manifest, url: str) -> Plan:
+    lines = [f"These {len(files)} files will become public, on {BRANCH} at {url}:"]
+    lines.append("  " + ", ".join(path for path in files if "/" not in path))
+    for slug, record in manifest.reports.items():
+        names = [path for path in record.files if "/" not in path]
+        folders = [path.partition("/")[0] for path in record.files if "/" in path]
+        names += [f"{folders.count(name)} in {name}/" for name in dict.fromkeys(folders)]
+        lines.append(f"  {slug}/: {', '.join(names)}")
+    lines += [
+        f"YOUR ROWS will be public too: {path} holds them, because of the “code” option."
+        for path in files
+        if path.lower().endswith(".csv")
+    ]
+    if gone := [f"{slug}/" for slug in before.reports if slug not in manifest.reports]:
+        lines.append(f"Taken down, but still in the branch's history: {', '.join(gone)}")
+    return Plan(tuple(files), "\n".join(lines))
 
 
-def _commit(git: Repository, draft: str, files: Mapping[str, bytes]) -> None:
-    name = os.environ.get("GIT_COMMITTER_NAME") or git.ask("config", "user.name") or "fitreport"
-    with tempfile.TemporaryDirectory() as scratch:
-        with explained("prepare the site", "Check the disk's space."):
-            for path, content in files.items():
-                Path(scratch, path).parent.mkdir(parents=True, exist_ok=True)
-                Path(scratch, path).write_bytes(content)
-        command = sys.executable, "-P", "-m", "ghp_import", "-b", draft, "-m", "Publish the site"
-        git.do("Cannot commit the site", *command, scratch, GIT_COMMITTER_NAME=name)
-
-
-def address(url: str, cname: bytes | None) -> str:
-    if cname and cname.strip():
-        return f"https://{cname.split()[0].decode(errors='replace')}/"
-    found = re.search(r"github\.com(?::\d+)?[:/]([^/]+)/([^/]+?)(?:\.git)?/?$", url)
-    if not found:
-        return "https://OWNER.github.io/REPOSITORY/, once the repository is on GitHub"
-    host = f"{found[1].lower()}.github.io"
-    return f"https://{host}/" + ("" if found[2].lower() == host else f"{found[2]}/")
-
-
-def _without_credentials(text: str) -> str:
-    return re.sub(r"://[^/\s]*@", "://", text)
+def _commit(git: Git, files: Mapping[str, bytes], parent: str | None) -> str:
+    # ghp-import sends a whole folder, and the user's may hold more than the site.
+    with (
+        explained("copy the site to a temporary folder", "Check the disk's space."),
+        TemporaryDirectory(prefix="fitreport-") as name,
+    ):
+        for path, content in files.items():
+            Path(name, path).parent.mkdir(parents=True, exist_ok=True)
+            Path(name, path).write_bytes(content)
+        return git.commit_folder(Path(name), parent, "Publish the site")
