@@ -54,7 +54,7 @@ document.querySelectorAll(".dashboard .live").forEach((root, position) => {
     list.replaceChildren();
     for (const [index, rank, bar] of data.rankings[view]) {
       const place = data.places[index];
-      const attributes = { type: "button", style: `--bar:${bar}%`, "aria-pressed": place === chosen };
+      const attributes = { type: "button", style: `--bar:${bar}%`, class: place.values[view] < 0 ? "below" : "", "aria-pressed": place === chosen };
       const button = make(make(list, "li"), "button", attributes);
       for (const text of [rank ?? "–", place.name, place.texts[view]]) make(button, "span", {}, text);
       button.addEventListener("click", () => choose(place));

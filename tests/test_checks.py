@@ -139,3 +139,22 @@ def test_with_many_rows_a_tiny_departure_is_no_finding():
     assert codes(fit) == []
     assert len(fit.picture.x) < 2000
     assert (fit.picture.x.min(), fit.picture.x.max()) == (x.min(), x.max())
+
+
+@pytest.mark.parametrize(("n", "bad", "size"), [(50, 6, 100), (100, 8, 15), (80_000, 6000, 15)])
+def test_many_outliers_are_all_found(n, bad, size):
+    random = np.random.default_rng(n)
+    x = random.uniform(0, 10, n)
+    y = x + random.normal(size=n)
+    y[:bad] += size
+    finding = fitted(frame(x, y)).findings[0]
+    assert (finding.code, finding.count) == ("outlier", bad)
+    assert finding.without.r_squared == pytest.approx(np.corrcoef(x[bad:], y[bad:])[0, 1] ** 2)
+
+
+def test_the_advice_for_a_power_law_is_both_logs():
+    random = np.random.default_rng(6)
+    x = random.lognormal(0, 1.5, 200)
+    fit = fitted(frame(x, x**0.6 * random.lognormal(0, 0.25, 200)))
+    remedies = [f.remedy for f in fit.findings if getattr(f, "remedy", None)]
+    assert [remedy.logs for remedy in remedies] == [("y", "x")]

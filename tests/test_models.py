@@ -189,3 +189,16 @@ def test_nist_digits_match_r(name, public, tool):
     ours = accuracy.digits(accuracy.by_fitreport(file, problem), truth)
     assert ours >= accuracy.digits(accuracy.by_r(file, problem), truth) - 0.5
     assert ours >= 10 or name != "filip"
+
+
+def test_a_dummy_stays_straight_in_a_polynomial_and_a_code_can_be_a_category():
+    data = table().assign(flag=np.arange(80) % 2, code=4 + 2 * (np.arange(80) % 3))
+    options = {"y": "y", "x": ["a", "flag", "code"], "together": True, "degree": 2}
+    want = list(
+        smf.ols("y ~ C(code) + a + I(a**2) + flag", data).fit().params.iloc[[0, 3, 4, 5, 1, 2]]
+    )
+    declared = fitreport.fit(data, category="code", **options)
+    for report in (declared, fitreport.fit(data.astype({"code": "category"}), **options)):
+        assert [term.estimate for term in report.fits[0].terms] == pytest.approx(want)
+    with pytest.raises(fitreport.InputError, match="baseline"):
+        fitreport.fit(data, category="code", no_intercept=True, **options)

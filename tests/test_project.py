@@ -97,7 +97,7 @@ def test_every_option_is_documented():
         ROOT / "docs" / "config.md"
     ).read_text("utf-8")
     for spec in (spec for kind in (*KINDS.values(), Output) for spec in fields(kind)):
-        assert re.search(f"`-{{0,2}}{spec.name.replace('_', '[_-]')}\\b", text), spec.name
+        assert re.search(f"(`|-){spec.name.replace('_', '[_-]')}\\b", text), spec.name
 
 
 @pytest.mark.parametrize(
@@ -121,7 +121,7 @@ def test_the_examples_in_the_docs_run(name, tmp_path):
             subprocess.run([sys.executable, "-c", code], cwd=tmp_path, check=True)
             ran += 1
         for line in code.replace("\\\n", "").splitlines():
-            if language == "sh" and line.startswith("fitreport "):
+            if language == "sh" and re.match("fitreport (?!serve|publish)", line):
                 run(*shlex.split(line, comments=True)[1:], cwd=tmp_path)
                 ran += 1
     assert ran

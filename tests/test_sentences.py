@@ -48,7 +48,7 @@ def test_the_slope_sentence_follows_the_numbers(seed, n, slope, noise, fan):
     p = max(term.p, term.robust.p if term.robust else 0)
     if "interval is quoted" not in sentence and "would be honest" not in sentence:
         assert ("do not settle" in sentence) == (p >= 0.05)
-    assert ("intercept only positions" in text) == (x.min() > 0)
+    assert ("intercept has no meaning" in text) == (x.min() > 0)
     assert not re.search(r"p = 0\.0+\b|R² = 1(\.0+)?[ ).]*$|R² = 1\.0|100% of the var", text, re.M)
     assert not CAUSAL.search(text)
 

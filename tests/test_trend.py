@@ -117,3 +117,33 @@ def test_short_and_flat_records_still_get_a_report(values, tmp_path):
 def test_a_partial_year_that_is_not_in_the_data_is_refused():
     with pytest.raises(fitreport.InputError, match="2000 to 2005"):
         yearly(range(6), partial=1999)
+
+
+def test_a_year_that_lacks_most_of_its_days_is_partial():
+    days = pd.DataFrame({"day": pd.date_range("2012-01-01", "2021-12-31"), "value": 100})
+    thinned = days[(days["day"].dt.year < 2020) | (days["day"].dt.day <= 8)]
+    found = trend(thinned, value="value", date="day")
+    assert (list(partial(found)), found.direction) == ([2020, 2021], "none")
+
+
+def test_unevenly_covered_years_temper_the_headline():
+    data = monthly(np.full(144, 10.0)).query("year < 2005 or month not in (6, 7, 8)")
+    report = fitreport.trend(data, **BY_MONTH)
+    assert "uneven_years" in [finding.code for finding in report.trends[0].findings]
+    assert "not covered alike" in repr(report)
+
+
+def test_in_a_log_of_events_an_empty_month_is_zero():
+    offsets = np.random.default_rng(1).integers(0, 3652, 60)
+    events = pd.DataFrame({"day": np.datetime64("2010-01-01") + offsets, "value": 1})
+    found = trend(events, value="value", date="day", partial="none")
+    assert sum(month.mean for month in found.monthly) == pytest.approx(60 / 10)
+
+
+def test_a_place_that_loses_months_gets_no_trend_from_that():
+    season = monthly(np.tile([0, 1, 4, 8, 12, 16, 18, 17, 13, 8, 4, 1], 12))
+    summers = season.query("year < 2008 or 5 <= month <= 9")
+    data = pd.concat([season.assign(place="A"), summers.assign(place="B")])
+    found = trend(data, by="place", agg="mean", **BY_MONTH)
+    assert [group.slope for group in found.groups] == [0, 0]
+    assert "changing_places" in [finding.code for finding in found.findings]

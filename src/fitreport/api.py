@@ -147,6 +147,8 @@ def _function(
 
     def analysed(data: "DataFrame | PathLike", /, *args: P.args, **keywords: P.kwargs) -> Report:
         source = Path(data).expanduser() if isinstance(data, str | os.PathLike) else data
+        if not isinstance(source, Path) and not hasattr(source, "iloc"):
+            raise TypeError(f"data must be a path or a DataFrame, not {type(data).__name__}")
         plan = single_report(source, options(*args, **keywords))
         return Report(plan, analyse(plan, drawn=None))
 

@@ -92,6 +92,9 @@ class FitOptions(Section):
         flags="-x --x",
     )
     together: bool = option("One multiple regression on all the predictors.", False)
+    category: Sequence[str] = option(
+        "With --together, treat this column's numbers as names.", (), metavar="COL"
+    )
     degree: int = option("Fit a polynomial of this degree.", 1, metavar="N")
     log: Sequence[str] = option("Use this column's natural logarithm.", (), metavar="COL")
     no_intercept: bool = option("Force the fit through zero.", False)
@@ -113,6 +116,8 @@ class FitOptions(Section):
         super().check()
         if not 1 <= self.degree <= MAX_DEGREE:
             raise InputError(f"--degree must be from 1 to {MAX_DEGREE}, not {self.degree}.")
+        if self.category and not self.together:
+            raise InputError("--category needs --together. For a fit in each group, use --by.")
         if self.code and (self.together or self.degree > 1):
             raise InputError("--code reproduces straight lines; drop --together and --degree.")
 

@@ -54,6 +54,9 @@ class FitSection(NamedTuple):
     def ranking(self) -> Ranking | None:
         return next((ranking for ranking in self.rankings if ranking.group is None), None)
 
+    def groups_of(self, pooled: Fit) -> list[Fit]:
+        return [fit for fit in self.fits if fit.group is not None and fit.x == pooled.x]
+
     @property
     def pooled(self) -> list[Fit]:
         """The fits to all rows, best first, then those without a rank."""

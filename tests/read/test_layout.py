@@ -165,8 +165,8 @@ def test_stacked_blocks(read):
 
 def test_totals_that_are_values_stay(read):
     table = read("sex,n\n" + "men,1\nwomen,2\nTotal,3\n" * 2)
-    assert table.rows == 6
-    assert "kept as data" in table.decisions[-1]
+    assert table.selected.tolist() == [True, True, False] * 2
+    assert "kept as data" in read("sex,n\n" + "men,1\nwomen,2\nTotal,5\n" * 2).decisions[-1]
     assert read("firm,n\nShell,5\nTotal,4\nBP,3\nEni,2\nOMV,1\nRepsol,7\n").rows == 6
     assert read("firm,n\nTotal,4\nShell,5\nBP,3\nEni,2\nOMV,1\nRepsol,7\n").rows == 6
 

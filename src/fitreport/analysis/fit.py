@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -31,7 +32,12 @@ MOST_TERMS = 500
 
 def analyse_fit(data: Data, options: FitOptions, drawn: bool | None, position: int) -> FitSection:
     """`position` numbers the section within its report, which keeps script names apart."""
-    named = [options.y, *options.x, *options.log, *filter(None, [options.by])]
+    if options.together and not isinstance(data, Path | bytes):
+        stored = [
+            name for name in options.x if getattr(data.dtypes.get(name), "name", "") == "category"
+        ]
+        options = options.changed(category=[*options.category, *stored])
+    named = [options.y, *options.x, *options.log, *options.category, *filter(None, [options.by])]
     selection = Selection(data, options, named if options.x else None)
     by = selection.table.resolve(options.by) if options.by else None
     chosen = choose(selection, options, by)

@@ -35,12 +35,18 @@ def choose(selection: Selection, options: FitOptions, by: str | None) -> Chosen:
         raise InputError(f"“{by}” cannot both be in the model and form the groups (--by).")
     read = {y: table.numbers(y)}
     names = names or _other_numeric_columns(selection, {y, by})
+    declared = [table.resolve(name) for name in options.category]
+    names += [name for name in declared if name not in (*names, y, by)]
     categories = {}
     for name in names:
-        if options.together and table.kind(name) == "text":
+        if options.together and (name in declared or table.kind(name) == "text"):
             categories[name] = _category(selection, name)
         else:
-            read[name] = table.predictor(name)
+            read[name] = _predictor(selection, name)
+    if categories and options.no_intercept:
+        raise InputError(
+            f"--no-intercept would fix the baseline of {quoted(list(categories))} at zero. Drop it."
+        )
 
     plain = {name: selection.numeric(numbers) for name, numbers in read.items()}
     numeric = dict(plain)
@@ -64,6 +70,15 @@ def _other_numeric_columns(selection: Selection, taken: set[str | None]) -> list
         listed = quoted(others[:MOST_LISTED])
         selection.decisions.append(f"Not used, as they hold text or dates: {listed}{more}.")
     return names
+
+
+def _predictor(selection: Selection, name: str) -> Numbers:
+    try:
+        return selection.table.predictor(name)
+    except InputError as error:
+        if selection.table.kind(name) != "text":
+            raise
+        raise InputError(f"{error} For groups or categories, use --by or --together.") from None
 
 
 def _category(selection: Selection, name: str) -> Category:

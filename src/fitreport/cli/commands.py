@@ -77,7 +77,7 @@ def demo(title: SiteTitle = None, **flags: Any) -> None:
 
 @with_flags(Reading)
 def init(
-    file: Annotated[Path, typer.Argument(help="The table.", readable=False)],
+    file: Annotated[Path | None, typer.Argument(help="The table.", readable=False)] = None,
     y: Annotated[str | None, typer.Option("-y", "--y", help="The column to explain.")] = None,
     workflow: Annotated[bool, typer.Option("--workflow", help="Also deploy on each push.")] = False,
     **flags: Any,

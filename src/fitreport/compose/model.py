@@ -10,8 +10,11 @@ from fitreport.sections import FitSection
 from fitreport.stats.results import Fit, Picture, Score
 from fitreport.wording import model, working
 from fitreport.wording import numbers as n
+from fitreport.wording.evidence import drifts
 from fitreport.wording.findings import about_fit
 from fitreport.wording.names import Name
+
+WIDEST_EQUATION = 82
 
 
 def model_blocks(fit: Fit, section: FitSection, context: Context, alone: bool) -> list[Block]:
@@ -36,7 +39,7 @@ def model_blocks(fit: Fit, section: FitSection, context: Context, alone: bool) -
     )
     if alone:
         blocks = context.section("What the fit says", blocks)
-    groups = [own for own in section.fits if own.group is not None and own.x == fit.x]
+    groups = section.groups_of(fit)
     if groups and section.by:
         by = names[section.by]
         blocks += context.section(f"For each {by}", _groups(fit, groups, by, subject, context))
@@ -91,15 +94,15 @@ def _main_figures(fit: Fit, subject: str, context: Context) -> Iterator[Block]:
             subject, "fit", chart, alt, n.sentences(caption, sampled(picture, fit.n))
         )
         return
-    equation = model.equation(fit, names) if fit.degree < 4 else f"Degree {fit.degree}"
-    heading = title, f"{equation}; {value}"
-    if len(heading[1]) > 80 and fit.slope:
-        letters = {fit.y: "y", fit.x[0]: "x"}
-        heading = title, f"{model.equation(fit, names.relabelled(letters))}; {value}"
+    letters = names.relabelled({fit.y: "y", fit.x[0]: "x"}) if fit.x_unit is None else names
+    lines = (f"{model.equation(fit, own)}; {value}" for own in (names, letters))
+    heading = title, next((line for line in lines if len(line) <= WIDEST_EQUATION), value)
     bands = (
         f"The inner band shows where the true {thing} may lie, and the outer one where 95% of new "
         "rows should fall, if the checks hold."
     )
+    if drifts(fit):
+        bands = "The bands are the classical ones, which mislead if the residuals drift."
     caption = n.sentences(
         "Each point is a row.", bands if fit.sse else None, sampled(picture, fit.n)
     )
@@ -195,7 +198,7 @@ def _checks(fit: Fit, subject: str, context: Context) -> Iterator[Block]:
     assert fit.picture
     names = context.names
     seen = [about_fit(finding, fit, names).title.lower() for finding in fit.findings]
-    outcome = f"The checks found: {'; '.join(seen)}." if seen else "The checks found nothing amiss."
+    outcome = f"Findings: {'; '.join(seen)}." if seen else "The checks found nothing amiss."
     yield Paragraph(outcome)
     caption = n.sentences(
         "A residual is a row's miss: observed minus fitted. In a sound fit, the left plot is an "

@@ -56,9 +56,16 @@ def _stamped(section: Analysed, text: str) -> str:
     return f"{section.options.stamp}: {text}" if section.options.stamp else text
 
 
+def _answer(section: Analysed) -> Answer:
+    composer, names = _composer(section)
+    answer, where = composer.answer(section, names), section.options.where
+    scope = f"This covers only the rows where {' and '.join(where)}." if where else None
+    return answer._replace(support=n.sentences(answer.support, scope))
+
+
 def digest(section: Analysed) -> Digest:
     composer, names = _composer(section)
-    answer, table = composer.answer(section, names), composer.summary(section, names)
+    answer, table = _answer(section), composer.summary(section, names)
     warnings = list(composer.warnings(section, names))
     if len(warnings) > MOST_WARNINGS:
         warnings[MOST_WARNINGS:] = [f"The report has {len(warnings) - MOST_WARNINGS:,} more notes."]
@@ -110,7 +117,7 @@ def _body(section: Analysed, context: Context, note: Prose | None) -> list[Block
     credit = n.sentences(own.author and f"By {own.author}.", own.source and f"Data: {own.source}")
     return present(
         [
-            composer.answer(section, context.names)._replace(stamp=own.stamp),
+            _answer(section)._replace(stamp=own.stamp),
             note,
             paragraph(own.summary),
             Prose(own.note) if own.note else None,

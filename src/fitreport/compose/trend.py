@@ -38,7 +38,7 @@ def answer(section: TrendSection, names: Names) -> Answer:
 
 def _leads_alone(trend: Trend) -> bool:
     ranks = [group.rank for group in trend.groups]
-    return ranks.count(1) == 1 and not find(trend.findings, MergedPlaces)
+    return ranks.count(1) == 1 < len(ranks) and not find(trend.findings, MergedPlaces)
 
 
 def summary(section: TrendSection, names: Names) -> Table:

@@ -14,7 +14,7 @@ class Dots(NamedTuple):
     x: ArrayLike
     y: ArrayLike
     colour: Colour
-    radius: float = 5
+    radius: ArrayLike = 5
     opacity: float = 1
     hollow: bool = False
     key: str = ""

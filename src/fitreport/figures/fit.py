@@ -40,8 +40,8 @@ def fitted_line(fit: Fit, names: Names, heading: tuple[str, str], unlogged: bool
     key = "Fitted line" if fit.degree == 1 and not unlogged else "Fitted curve"
     marks += [cloud(x, y), Line(along, middle, style.BLUE, key=key), *ringed(picture, x, y)]
     # With few rows the bands can dwarf the data, which must stay readable.
-    reach = np.clip(wide, y.min() - np.ptp(y) / 2, y.max() + np.ptp(y) / 2)
-    panel = Panel(column_axis(x_name, x), axis(y_name.label, y, middle, reach, grid=True), marks)
+    reach = np.clip([*wide, middle], y.min() - np.ptp(y) / 2, y.max() + np.ptp(y) / 2)
+    panel = Panel(column_axis(x_name, x), axis(y_name.label, y, reach, grid=True), marks)
     return Chart(heading[0], [panel], 700, heading[1])
 
 
@@ -144,7 +144,7 @@ def added_variables(fit: Fit, names: Names) -> list[Chart]:
     for predictor, (x, y) in zip(fit.predictors, fit.picture.added, strict=True):
         # A predictor with one term is shown in its own units, others in the target's.
         term = f"log({predictor.name})" if predictor.logged else predictor.name
-        slope = (slopes.get(term) if fit.degree == 1 else None) or None
+        slope = (slopes.get(term) if predictor.terms == 1 else None) or None
         label = "Predictor, adjusted" if slope else "Its share of the fit, adjusted"
         across = axis(label, x / (slope or 1), count=4)
         line = Line(across[:2], np.array(across[:2]) * (slope or 1), style.BLUE, 3)

@@ -16,7 +16,13 @@ def cloud(x: Floats, y: Floats, colour: Colour = style.INK, small: bool = False)
     """The more points, the smaller and fainter each."""
     sizes = ((80, 5.5, 0.72), (400, 4.4, 0.55), (np.inf, 3.2, 0.35))
     radius, opacity = next(size[1:] for size in sizes if len(x) <= size[0])
-    return Dots(x, y, colour, radius * (0.8 if small else 1), opacity)
+    radius *= 0.8 if small else 1
+    spots, counts = np.unique(x + 1j * y, return_counts=True)
+    if len(spots) > len(x) / 2:
+        return Dots(x, y, colour, radius, opacity)
+    # Rows that hide one another would make a strong pattern look like an even grid.
+    radii = np.maximum((11 if small else 14) * np.sqrt(counts / counts.max()), 2.5).round()
+    return Dots(spots.real, spots.imag, colour, radii, 0.6, key="Larger dots hold more rows")
 
 
 def band(x: Floats, low: Floats, high: Floats, colour: Colour, key: str = "") -> Area:

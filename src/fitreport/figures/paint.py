@@ -80,7 +80,9 @@ def _legend(canvas: Canvas, panels: Sequence[Panel], top: float) -> float:
         elif isinstance(mark, Line):
             _mark(canvas, mark, np.array([[left, middle], [left + 30, middle]]))
         else:
-            sample = mark._replace(radius=max(mark.radius, 5), opacity=max(mark.opacity, 0.7))
+            sample = mark._replace(
+                radius=max(np.min(np.asarray(mark.radius)), 5), opacity=max(mark.opacity, 0.7)
+            )
             _mark(canvas, sample, np.array([[left + 18, middle]]))
         canvas.text(text, left + 38, middle + 7, MUTED)
         left += text.mask.width + 62
@@ -91,7 +93,10 @@ def _mark(canvas: Canvas, mark: Dots | Line | Area, points: Points) -> None:
     if not len(points):
         return
     if isinstance(mark, Dots):
-        canvas.dots(points, mark.colour, mark.radius, None if mark.hollow else mark.opacity)
+        radii = np.broadcast_to(mark.radius, len(points))
+        for radius in sorted(set(np.ravel(mark.radius).tolist())):
+            opacity = None if mark.hollow else mark.opacity
+            canvas.dots(points[radii == radius], mark.colour, radius, opacity)
     elif isinstance(mark, Line):
         canvas.line(points, mark.colour, mark.width, mark.dashed)
     else:

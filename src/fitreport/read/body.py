@@ -31,7 +31,7 @@ class Body:
     padded: list[int]
     notes: list[int]
     totals: list[int]
-    kept_totals: bool
+    labelled_totals: list[int]
     sections: list[tuple[int, str]]
 
 
@@ -53,7 +53,7 @@ def body_of(block: Block, layout: Layout, name: str, last: bool) -> Body:
             totals.update(summing_rows(block, layout, start + np.flatnonzero(is_data[start:end])))
     is_data[list(totals)] = False
     values = {row for row in totals if label_recurs(block, layout, is_data, row)}
-    subtotals, kept_totals = inner_totals(block, layout, is_data, last)
+    subtotals, labelled_totals = inner_totals(block, layout, is_data, last)
     totals = (totals - values) | subtotals
     is_data[list(values)], is_data[list(totals)] = True, False
     _refuse_second_table(block, layout, name, is_data)
@@ -70,7 +70,7 @@ def body_of(block: Block, layout: Layout, name: str, last: bool) -> Body:
         padded=[block.first_line + row for row in block.padded],
         notes=sorted(block.first_line + row for row in notes),
         totals=sorted(block.first_line + row for row in totals),
-        kept_totals=kept_totals,
+        labelled_totals=labelled_totals,
         sections=list(zip(np.searchsorted(rows, headers).tolist(), titles, strict=False)),
     )
 

@@ -65,6 +65,7 @@ class Delimited:
         self.semicolons = layout.dialect.separator == ";"
         self.rows = 0
         self.malformed: Rows = np.empty(0, np.intp)
+        self.labelled_totals: list[int] = []
         self._only_body: Body | None = None
         self._ledger = Ledger(layout.title)
         self._scans: dict[int, Scan] = {}
@@ -86,6 +87,7 @@ class Delimited:
         for body, scans, pieces in self._each_body(read):
             self._ledger.add(body)
             start, self.rows, self.malformed = self.rows, self._ledger.rows, self._ledger.malformed
+            self.labelled_totals = body.labelled_totals
             self._refuse_mostly_malformed()
             room = self._room(len(numeric) + len(texts))
             for place, scanned in zip(numeric, scans, strict=True):

@@ -81,7 +81,8 @@ class Atlas:
 
 
 def _key(name: str | int) -> str:
-    return " ".join(re.split(r"[\s_-]+", fold(str(name))))
+    # A spreadsheet drops the zero of a code such as 01.
+    return re.sub(r"^0+(?=\d+$)", "", " ".join(re.split(r"[\s_-]+", fold(str(name)))))
 
 
 def _rings(geometry: dict[str, Any]) -> Iterator[Ring]:

@@ -53,5 +53,3 @@ class Ledger:
         }.items():
             if lines:
                 log.add(f"{sentence}: {on_lines(lines, len(lines), word)}.")
-        if any(body.kept_totals for body in self.bodies):
-            log.add("Rows labelled “Total” amid the others are kept as data.")

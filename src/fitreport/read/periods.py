@@ -1,5 +1,6 @@
 """Columns of years and of months, and dates as time elapsed."""
 
+import re
 from typing import Literal
 
 import numpy as np
@@ -28,10 +29,25 @@ def read_years(column: Column, values: Floats) -> Floats:
     wrong = present & ~(whole & (values >= FIRST_YEAR) & (values <= LAST_YEAR))
     if (chosen := column.among_selected(wrong)).any():
         raise column.refusal(
-            f"has {column.example(chosen)}, which is not a year. For dates use --date; "
+            f"has {column.example(chosen)}, which is not a whole year. For dates use --date; "
             "for a code that means missing, --missing."
         )
     return np.where(wrong, np.nan, values)
+
+
+def spanning_years(column: Column) -> Floats | None:
+    """The first year of each cell, if they are school or fiscal years such as 2011-12."""
+
+    def first_year(cell: str) -> float:
+        if span := re.fullmatch(r"(\d{4}) ?[-–/] ?(?:\d\d)?(\d\d)", cell):
+            return int(span[1]) if (int(span[1]) + 1) % 100 == int(span[2]) else -1
+        return np.nan if form_of(cell).kind in ("empty", "missing") else -1
+
+    first_cells = column.text().pieces[0].cells[:20].to_pylist()
+    if sum(first_year(cell) > 0 for cell in first_cells) < 2:
+        return None
+    years = column.text().map(first_year, np.float64)
+    return None if (years < 0).any() else years
 
 
 def read_months(column: Column) -> Floats:

@@ -27,6 +27,7 @@ class Source(Protocol):
     units: dict[int, str]
     rows: int
     malformed: Rows
+    labelled_totals: list[int]  # the columns where rows may be labelled as totals
     has_index: bool
     semicolons: bool
     typed: bool  # its numbers are stored as numbers

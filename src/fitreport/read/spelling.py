@@ -23,7 +23,7 @@ _GAP = f"[{SPACE}]*"
 NUMBER = (
     rf"{_GAP}(?P<before>(?:(?:[{MINUS}+(]|{_UNIT}){_GAP}){{0,3}})"
     rf"(?P<digits>[.,]?9(?:[9.,'’{SPACE}]*9)?\.?)(?P<exponent>e[-−+]?9+)?"
-    rf"(?P<after>(?:{_GAP}(?:\)|{_UNIT})){{0,2}}){_GAP}"
+    rf"(?P<after>(?:{_GAP}(?:[)-]|{_UNIT})){{0,2}}){_GAP}"
 )
 _GROUPED = re.compile(
     rf"(?:9{{1,3}}(?P<between>[.,'’{SPACE}])999(?:(?P=between)999)*|9{{1,2}}(?:,99)+,999)"
@@ -76,7 +76,8 @@ def form_of_shape(outline: str) -> Form:
     if len(units) > 1 or len(signs) > 1 or around.count("(") != around.count(")"):
         return TEXT
     form = _form_of_digits(number["digits"], bool(number["exponent"]))
-    if form is TEXT:
+    # Banks write 13.10- for a debit, but 65- is an open range and 65.- a round price.
+    if form is TEXT or ("-" in number["after"] and not number["digits"].endswith((".99", ",99"))):
         return TEXT
     return form._replace(unit="".join(units), negative=signs not in ([], ["+"]))
 

@@ -20,6 +20,7 @@ from fitreport.read.names import Names, fold
 from fitreport.read.numbers import Numbers, holds, read_numbers, refuse_missing_codes
 from fitreport.read.source import Column, Source
 from fitreport.read.spelling import form_of
+from fitreport.read.totals import add_up, is_total_label
 from fitreport.read.where import Filter, nothing_kept, parse_filter
 
 Kind = Literal["number", "date", "text", "empty", "index"]
@@ -44,6 +45,8 @@ class Table:
         for asked in wanted or ():
             self.resolve(asked)
         self._filter([parse_filter(expression, self._names) for expression in options.where])
+        for position in source.labelled_totals:
+            self._drop_subtotals(position, wanted)
         if options.drop_duplicates:
             self._drop_duplicates()
 
@@ -79,6 +82,8 @@ class Table:
 
     def dates(self, column: str) -> Moments:
         found = self._column(column)
+        if self._spanning_years(found) is not None:
+            raise found.refusal("holds years such as 2011-12, not months. Use --year.")
         serial = None
         if self._content(found) == "number" and not holds_dates(found):
             serial = serial_dates(found, self._unchecked_numbers(found).values)
@@ -86,6 +91,9 @@ class Table:
 
     def years(self, column: str) -> Floats:
         found = self._column(column)
+        if (first_years := self._spanning_years(found)) is not None:
+            self._log.about(found.name, "a year such as 2011-12 counts as its first, 2011")
+            return first_years
         if self._content(found) == "date":
             raise found.refusal("holds dates, not years. Use --date.")
         return periods.read_years(found, self._unchecked_numbers(found).values)
@@ -128,6 +136,12 @@ class Table:
         content = holds(column, self._source.scan(column.position))
         return "date" if content == "text" and holds_dates(column) else content
 
+    def _spanning_years(self, column: Column) -> Floats | None:
+        stored = self._source.moments(column.position) is not None
+        return (
+            None if stored or self._content(column) == "number" else periods.spanning_years(column)
+        )
+
     def _unchecked_numbers(self, column: Column) -> Numbers:
         return read_numbers(column, self._source.scan(column.position), lambda: self._shared_mark)
 
@@ -165,6 +179,23 @@ class Table:
             dates = read_dates(column)
             return rule.on_dates(dates), dates.moments
         return rule.on_text(column), None
+
+    def _drop_subtotals(self, position: int, wanted: Sequence[str] | None) -> None:
+        """Rows labelled Total would count everything twice, if they do add up to the others."""
+        selected = np.ones(self.rows, np.bool_) if self.selected is None else self.selected
+        labelled = self._source.text(position).map(is_total_label, np.bool_) & selected
+        columns = map(self._column, self.columns[:50] if wanted is None else wanted)
+        numbers = (
+            self._unchecked_numbers(c).values for c in columns if self._content(c) == "number"
+        )
+        if not labelled.any():
+            return
+        if any(add_up(values[labelled], values[selected & ~labelled]) for values in numbers):
+            self.selected, rows = selected & ~labelled, np.flatnonzero(labelled)
+            lines = on_lines(self.lines(rows[:5]), len(rows), self._source.line_word)
+            self._log.add(f"Skipped as totals of the other rows: {lines}.")
+        else:
+            self._log.add("Rows labelled “Total” amid the others are kept as data.")
 
     def _drop_duplicates(self) -> None:
         rows = self.duplicate_rows()

@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from fitreport.read import arrays
-from fitreport.read.arrays import Mask, Rows
+from fitreport.read.arrays import Floats, Mask, Rows
 from fitreport.read.block import Block
 from fitreport.read.header import ABSENT, BLANK, DATE, NUMBER, WORDS, letters
 from fitreport.read.layout import Layout
@@ -17,7 +17,9 @@ _TOTAL = re.compile(
     r"(?: geral| general| général| result| \(.*\))?[:*.]?",
     re.IGNORECASE,
 )
+_TOTAL_WORD = r"^(?:sub-? ?)?total\b|\b(?:sub)?total$"
 FEWEST_ROWS_SUMMED = 4
+MOST_LABEL_COLUMNS = 5
 
 
 def total_label(cells: list[str]) -> int | None:
@@ -39,19 +41,34 @@ def label_recurs(block: Block, layout: Layout, is_data: Mask, row: int) -> bool:
     return bool(is_data[block.matching(place, [cells[place]])].any())
 
 
-def inner_totals(block: Block, layout: Layout, is_data: Mask, last: bool) -> tuple[set[int], bool]:
-    """Totals amid the rows: those that stand where a number or date belongs, and whether others
-    stand among the labels. Those stay, so the last block is enough to warn of them."""
+def inner_totals(
+    block: Block, layout: Layout, is_data: Mask, last: bool
+) -> tuple[set[int], list[int]]:
+    """Totals amid the rows: those that stand where a number or date belongs, and the columns
+    where others may stand among the labels. The last block is enough to tell which."""
     subtotals: set[int] = set()
-    among_labels = False
-    for place in layout.kept[:3]:
-        is_label = layout.profile.columns[place : place + 1] not in (NUMBER, DATE)
-        if last if is_label else place == layout.kept[0]:
+    among_labels = []
+    for position, place in enumerate(layout.kept[:MOST_LABEL_COLUMNS]):
+        if layout.profile.columns[place : place + 1] not in (NUMBER, DATE):
+            if last and (arrays.matches(block.columns[place], _TOTAL_WORD) & is_data).any():
+                among_labels.append(position)
+        elif position == 0:
             rows = block.matching(place, ["total", "subtotal", "sub-total", "sub total"], r"\b")
-            rows = [row for row in rows if is_data[row]]
-            among_labels |= is_label and bool(rows)
-            subtotals.update(() if is_label else rows)
+            subtotals.update(row for row in rows if is_data[row])
     return subtotals, among_labels
+
+
+def is_total_label(cell: str) -> bool:
+    return bool(re.search(_TOTAL_WORD, cell, re.IGNORECASE))
+
+
+def add_up(totals: Floats, parts: Floats) -> bool:
+    """Whether the totals come to the parts, once for each level of totals, within rounding."""
+    whole = np.nansum(parts)
+    # Each total stands for several parts; equal numbers of rows would just be two alike groups.
+    if not whole or 2 * len(totals) > len(parts) + 1:
+        return False
+    return any(abs(np.nansum(totals) / whole - levels) < 1e-3 for levels in (1, 2))
 
 
 def summing_rows(block: Block, layout: Layout, rows: Rows) -> list[int]:

@@ -41,6 +41,7 @@ class Typed:
         self.header = [column.strip() for column in header]
         self.units: dict[int, str] = {}
         self.malformed: Rows = np.empty(0, np.intp)
+        self.labelled_totals: list[int] = []
         self.has_index = bool(re.fullmatch(INDEX_NAME, self.header[0]))
         self._thousands = thousands_marks(options)
         self._scans: dict[int, Scan] = {}

@@ -9,7 +9,13 @@ import zipfile
 from decimal import Decimal
 from typing import Any, BinaryIO
 
-from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import (
+    CalamineError,
+    CalamineSheet,
+    CalamineWorkbook,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
 
 from fitreport.errors import InputError, suggestion
 from fitreport.read import limits
@@ -55,9 +61,38 @@ def sheet_as_csv(file: BinaryIO, name: str, asked: str | None, log: Log) -> byte
     for row, column in percents or ():
         if row <= last_row and column <= last_column and type(rows[row][column]) in (int, float):
             rows[row][column] = exact(float(Decimal(repr(rows[row][column])) * 100)) + "%"
+    _fill_merged_labels(rows, _merged_ranges(sheet), log)
     text = io.StringIO()
     csv.writer(text, lineterminator="\n").writerows(map(cell_text, row) for row in rows)
     return text.getvalue().encode(errors="replace")
+
+
+def _merged_ranges(sheet: CalamineSheet) -> list[tuple[tuple[int, int], tuple[int, int]]]:
+    try:
+        return sheet.merged_cell_ranges or []
+    except CalamineError:  # it cannot tell them in ods and xlsb
+        return []
+
+
+def _fill_merged_labels(
+    rows: list[list[Any]], merged: list[tuple[tuple[int, int], tuple[int, int]]], log: Log
+) -> None:
+    """A label merged down over several rows belongs to each. Labels are the leading columns."""
+    spans: dict[int, list[tuple[int, int]]] = {}
+    for (top, left), (bottom, right) in merged:
+        if left == right and top < min(bottom, len(rows)) and left < len(rows[top]):
+            spans.setdefault(left, []).append((top, bottom))
+    column = (
+        next((place for place, cells in enumerate(zip(*rows, strict=True)) if any(cells)), 0)
+        if spans
+        else 0
+    )
+    while len(spans.get(column, ())) > 1:
+        for top, bottom in spans[column]:
+            for row in rows[top + 1 : bottom + 1]:
+                row[column] = rows[top][column]
+        log.add("A label merged over several rows counts for each of them.")
+        column += 1
 
 
 def _too_large(name: str) -> InputError:

@@ -1,6 +1,7 @@
 """Run every check on a solved model, so that one fault does not raise several alarms."""
 
 import math
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -18,18 +19,18 @@ from fitreport.stats.findings import (
     WorseThanMean,
 )
 from fitreport.stats.least_squares import PERFECT, Solution
+from fitreport.stats.remedy import remedy
 from fitreport.stats.residuals import ALARM, Sums
 from fitreport.stats.results import Checks, Test
-from fitreport.stats.shape import FEWEST_DF, Shape, examine_shape
+from fitreport.stats.shape import FEWEST_DF, SHAPE_ROWS, Shape, examine_shape
 from fitreport.stats.variables import CannotFit, Numeric
 
 FEW_DF = 8
-# Far more rows than it takes to see a bend or a fan that is large enough to matter.
-SHAPE_ROWS = 50_000
 SMALLEST_CORRELATION = 0.15
 SMALLEST_INTERCEPT_GAIN = 0.02
 PLAIN_BEND, PLAIN_SPREAD_RATIO = 0.25, 2.0
 OVERRIDING_BEND = 0.95
+WANDERING, PLAIN_DRIFT = 0.6, 0.8
 
 
 class Verdict(NamedTuple):
@@ -83,6 +84,10 @@ def examine(solution: Solution, sums: Sums) -> Verdict:
             curved = None
         if unequal and unequal.ratio < PLAIN_SPREAD_RATIO and not _survives(checks.spread, worth):
             unequal = None
+    if curved:
+        curved = replace(curved, remedy=remedy(solution, curved=True))
+    elif unequal:
+        unequal = replace(unequal, remedy=remedy(solution, curved=False))
     findings = _present(
         worse,
         _needs_intercept(solution),
@@ -93,7 +98,8 @@ def examine(solution: Solution, sums: Sums) -> Verdict:
         unequal,
         few,
     )
-    return Verdict(checks, findings, np.concatenate([deciding, outlying[:MOST_LINES]]))
+    worst = unusual.worst_first(solution, outlying) if len(outlying) else outlying
+    return Verdict(checks, findings, np.concatenate([deciding, worst[: unusual.MOST_MARKED]]))
 
 
 def _survives(test: Test | None, worth: float) -> bool:
@@ -157,7 +163,7 @@ def _autocorrelated(
     return Autocorrelated(correlation=serial.statistic, drifts=_drifts(solution, sums))
 
 
-def dickey_fuller(solution: Solution, sums: Sums) -> float:
+def _dickey_fuller(solution: Solution, sums: Sums) -> float:
     """The t statistic for the residuals' pull back towards zero."""
     earlier, later = solution.sse - sums.last**2, solution.sse - sums.first**2
     carried = sums.lag_product / earlier
@@ -167,7 +173,13 @@ def dickey_fuller(solution: Solution, sums: Sums) -> float:
 
 def _drifts(solution: Solution, sums: Sums) -> bool:
     """Engle and Granger's test: true when a random walk cannot be ruled out at 5%."""
+    fitted = solution.at(slice(0, SHAPE_ROWS)).fitted
+    fitted -= fitted.mean()
+    # In short tables the test rules out little, so a chance match also takes a wandering predictor.
+    wanders = fitted[1:] @ fitted[:-1] >= WANDERING * (fitted @ fitted)
+    if not wanders and sums.lag_product < PLAIN_DRIFT * solution.sse:
+        return False
     predictors = len(solution.design.predictors)
     # MacKinnon's (2010) critical values for one predictor, and about 0.4 lower for each further.
     critical = -3.336 - 6.11 / solution.n - (0.4 + 2.5 / solution.n) * (predictors - 1)
-    return dickey_fuller(solution, sums) > critical
+    return _dickey_fuller(solution, sums) > critical

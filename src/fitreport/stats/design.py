@@ -62,10 +62,13 @@ class Design:
         if predictor.low == predictor.high:
             raise CannotFit("constant", predictor.name)
         scaling = self._scalings[position] = Scaling.of(predictor, self.model.intercept)
-        highest_power = self.model.degree * math.log10(scaling.scale)
+        # The square of a 0/1 column is the column itself.
+        dummy = len(self.predictors) > 1 and predictor.is_two_valued
+        degree = 1 if dummy else self.model.degree
+        highest_power = degree * math.log10(scaling.scale)
         if max(abs(highest_power), abs(highest_power - math.log10(self.y_scaling.scale))) > 295:
             raise CannotFit("size", predictor.name)
-        powers = range(2, self.model.degree + 1)
+        powers = range(2, degree + 1)
         return [predictor.term, *(f"{predictor.term}^{power}" for power in powers)]
 
     def basis(self, columns: Sequence[NDArray[Any]], dtype: type = np.float64) -> NDArray[Any]:
@@ -93,7 +96,7 @@ class Design:
         change = np.eye(self.size, dtype=np.longdouble)
         for position, (centre, scale) in self._scalings.items():
             first, shift = self.spans[position].start, -np.longdouble(centre) / scale
-            for power in range(1, self.model.degree + 1):
+            for power in range(1, self.spans[position].stop - first + 1):
                 for lower in range(0 if self.model.intercept else 1, power + 1):
                     weight = math.comb(power, lower) * shift ** (power - lower) / scale**lower
                     change[first + lower - 1 if lower else 0, first + power - 1] = weight

@@ -18,6 +18,13 @@ def find(findings: tuple[Finding, ...], kind: type[F]) -> F | None:
     return next((finding for finding in findings if isinstance(finding, kind)), None)
 
 
+class Remedy(NamedTuple):
+    """A higher degree, or the columns to take logarithms of."""
+
+    degree: int | None = None
+    logs: tuple[str, ...] = ()
+
+
 class Without(NamedTuple):
     """The same model fitted without some rows. Only a straight line has a `slope`."""
 
@@ -42,6 +49,7 @@ class Leverage(Finding):
 class Curved(Finding):
     code = "curved"
     share_of_sse: float
+    remedy: Remedy | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,6 +58,7 @@ class UnequalSpread(Finding):
     ratio: float
     widest: Literal["low", "middle", "high"]
     narrowest: Literal["low", "middle", "high"]
+    remedy: Remedy | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -141,6 +150,10 @@ class NeedsIntercept(Finding):
 
 class DuplicateRows(Finding):
     code = "duplicate_rows"
+
+
+class UnevenYears(Finding):
+    code = "uneven_years"
 
 
 class FewYears(Finding):

@@ -85,15 +85,17 @@ def fit_model(
         checks=checks,
         findings=findings,
         target=_extent(data.y),
-        predictors=tuple(map(_extent, solution.design.predictors)),
+        predictors=tuple(map(_extent, solution.design.predictors, solution.design.spans)),
         picture=picture(solution, sums.extremes, marked) if drawn else None,
     )
 
 
-def _extent(item: Variable) -> Extent:
+def _extent(item: Variable, span: slice = slice(0, 1)) -> Extent:
+    terms = span.stop - span.start
     if isinstance(item, Category):
-        return Extent(item.name, levels=item.levels)
-    return Extent(item.name, item.logged, item.low, item.high, item.mean, item.sum_of_squares)
+        return Extent(item.name, levels=item.levels, terms=terms)
+    summary = item.low, item.high, item.mean, item.sum_of_squares
+    return Extent(item.name, item.logged, *summary, (), item.is_two_valued, terms)
 
 
 def _robust_covariance(

@@ -1,8 +1,10 @@
 """The one least-squares solver: QR a block at a time, then a step of iterative refinement."""
 
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from fitreport.stats.arrays import BLOCK_CELLS, Floats, Rows, over_blocks
 from fitreport.stats.design import LINE, Design, Model
@@ -81,6 +83,11 @@ class Solution:
         residual = np.subtract(fitted if self.exact else block[-1], fitted, out=block[-1])
         leverage = np.einsum("ij,ij->j", orthonormal, orthonormal)
         return Residuals(terms, orthonormal, fitted, residual, leverage)
+
+    def predict(self, columns: Sequence[NDArray[Any]]) -> tuple[Floats, Floats]:
+        """The fit, in the data's units, and the leverage at these values of the predictors."""
+        terms = self.design.basis(columns)[:-1]
+        return self.in_data_units(self.beta @ terms), ((self.r_inverse.T @ terms) ** 2).sum(axis=0)
 
     def in_data_units(self, fitted: Floats) -> Floats:
         return fitted * self.scale + self.design.y_scaling.centre

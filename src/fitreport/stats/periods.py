@@ -9,10 +9,15 @@ from numpy.typing import NDArray
 from fitreport.stats.arrays import Floats, Rows
 
 Aggregate = Literal["sum", "mean"]
-PartialReason = Literal["named", "lacks_months", "starts_late", "ends_early", "zero_months"]
+PartialReason = Literal[
+    "named", "lacks_months", "lacks_days", "starts_late", "ends_early", "zero_months"
+]
 
 # Dates this many days apart or closer are daily or weekly, and may be this late at a year's edge.
 WEEK = 7
+STEADY_STEPS = 0.6
+# A year with less than this share of the usual dates is partial.
+LEAST_COVERAGE = 0.75
 
 
 class Calendar(NamedTuple):
@@ -51,15 +56,30 @@ class Periods:
         self.period_of_row = self.year_of_row
         self.monthly: Floats | None = None
         self.days: NDArray[np.int64] | None = None
+        self.is_log = False
         if calendar.months is not None:
             self.period_of_row = self.year_of_row * 12 + calendar.months
-            # Dates that all fall in one month are yearly data.
-            if calendar.months.min() < calendar.months.max():
-                self.monthly = tabulate(calendar.values, self.period_of_row, (count, 12), agg)
+            monthly = tabulate(calendar.values, self.period_of_row, (count, 12), agg)
+            # One month a year is yearly data.
+            self.monthly = monthly if (~np.isnan(monthly)).sum() > count else None
+        self.month_of_row = self.period_of_row
         if calendar.days is not None:
             days, self.period_of_row = distinct(calendar.days)
-            if len(days) > 2 and np.median(np.diff(days)) <= WEEK:
-                self.days = days
+            steps = np.diff(days)
+            if len(steps) > 1:
+                usual = np.median(steps)
+                self.days = days if usual <= WEEK else None
+                # Events fall when they will; readings keep a step, give or take a month's length.
+                self.is_log = bool(np.mean(np.abs(steps - usual) <= usual / 9) < STEADY_STEPS)
+
+    def coverage(self) -> NDArray[np.intp]:
+        """How many dates, or else months, each year has."""
+        if self.days is not None:
+            years = self.days.astype("datetime64[D]").astype("datetime64[Y]")
+            return np.unique(years, return_counts=True)[1]
+        if self.monthly is None:
+            return np.ones(len(self.years), np.intp)
+        return (~np.isnan(self.monthly)).sum(axis=1)
 
 
 def partial_years(
@@ -69,6 +89,7 @@ def partial_years(
     found: dict[int, PartialReason] = dict.fromkeys(named, "named")
     if detect:
         found |= dict.fromkeys(_opening_or_closing_with_zeros(whole), "zero_months")
+        found |= dict.fromkeys(_lacking_days(kept), "lacks_days")
         found |= _cut_short(kept)
         found |= dict.fromkeys(_lacking_months(kept), "lacks_months")
     return found
@@ -80,6 +101,13 @@ def _lacking_months(periods: Periods) -> list[int]:
     present = ~np.isnan(periods.monthly)
     usual = present.sum(axis=0) > (len(periods.years) - 1) / 2
     return periods.years[(usual & ~present).any(axis=1)].tolist()
+
+
+def _lacking_days(periods: Periods) -> list[int]:
+    if periods.days is None or periods.is_log:
+        return []
+    coverage = periods.coverage()
+    return periods.years[coverage < LEAST_COVERAGE * np.median(coverage)].tolist()
 
 
 def _cut_short(periods: Periods) -> dict[int, PartialReason]:

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from fitreport.stats.arrays import Floats, Rows, largest, sample
-from fitreport.stats.checks import SHAPE_ROWS
 from fitreport.stats.distributions import normal_quantiles, t_critical
 from fitreport.stats.least_squares import Residuals, Solution
 from fitreport.stats.results import Curve, Picture
+from fitreport.stats.shape import SHAPE_ROWS
 from fitreport.stats.variables import Numeric, Variable
 
 MOST_POINTS = 2000
@@ -51,10 +51,8 @@ def picture(solution: Solution, extremes: Rows, marked: Rows) -> Picture:
 
 def predict(solution: Solution, columns: Sequence[Floats]) -> tuple[Floats, Floats, Floats, Floats]:
     """The fit at new values, the half-widths for the mean and for one row, and the leverage."""
-    terms = solution.design.basis(columns)[:-1]
-    leverage = ((solution.r_inverse.T @ terms) ** 2).sum(axis=0)
+    fitted, leverage = solution.predict(columns)
     margin = t_critical(solution.df) * solution.variance**0.5 * solution.scale if solution.df else 0
-    fitted = solution.in_data_units(solution.beta @ terms)
     return fitted, margin * np.sqrt(leverage), margin * np.sqrt(1 + leverage), leverage
 
 

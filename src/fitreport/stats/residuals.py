@@ -31,11 +31,11 @@ class Sums(NamedTuple):
     extremes: Rows
 
 
-def outlier_share(n: int, df: int, alpha: float = ALARM) -> float:
+def outlier_share(n: int, df: int) -> float:
     """The share of SSE above which a row's studentized residual fails Bonferroni's test."""
     if df < 3:
         return math.inf
-    t_squared = t_critical(df - 1, alpha / n) ** 2
+    t_squared = t_critical(df - 1, ALARM / n) ** 2
     return t_squared / (df - 1 + t_squared)
 
 

@@ -69,6 +69,8 @@ class Extent(NamedTuple):
     mean: float = 0.0
     sum_of_squares: float = 0.0
     levels: tuple[str, ...] = ()
+    two_valued: bool = False
+    terms: int = 1
 
 
 class Contribution(NamedTuple):

@@ -16,6 +16,8 @@ from fitreport.stats.variables import Numeric
 SMALLEST_BEND = 0.02  # of SSE
 SMALLEST_SPREAD_RATIO = 1.4
 FEWEST_DF = 4
+# Far more rows than it takes to see a bend or a fan that is large enough to matter.
+SHAPE_ROWS = 50_000
 
 _THIRDS: tuple[Literal["low", "middle", "high"], ...] = ("low", "middle", "high")
 

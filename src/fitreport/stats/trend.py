@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from fitreport.stats.arrays import Flags, Floats
+from fitreport.stats.arrays import Flags, Floats, Rows
 from fitreport.stats.direction import FEWEST_YEARS, Direction, movement
 from fitreport.stats.findings import (
     Autocorrelated,
@@ -19,6 +19,7 @@ from fitreport.stats.findings import (
     Leverage,
     MergedPlaces,
     Outlier,
+    UnevenYears,
     UnusualYears,
 )
 from fitreport.stats.periods import Aggregate, Calendar, PartialReason, Periods, tabulate
@@ -27,6 +28,7 @@ from fitreport.stats.seasons import Month, Season, season
 
 # Places with several rows a period are suspect only when at most this share of places has them.
 FEW_PLACES = 1 / 3
+EVEN_COVERAGE = 0.85
 
 
 class Year(NamedTuple):
@@ -107,10 +109,16 @@ def trend(
     years = periods.years[complete].astype(float)
     moved = movement(years, periods.yearly[complete], drawn=True)
     line = moved.line
-    findings = [FewYears(count=len(years))] if len(years) < FEWEST_YEARS else _about_years(line)
-    months = Season()
-    if periods.monthly is not None:
-        months = season(periods.monthly[complete], years, agg == "sum" and periods.days is not None)
+    findings = _about_years(line) if len(years) >= FEWEST_YEARS else [FewYears(count=len(years))]
+    coverage = periods.coverage()[complete]
+    if not periods.is_log and (coverage < EVEN_COVERAGE * coverage.max(initial=0)).any():
+        findings.append(UnevenYears())
+    months, by_month = Season(), periods.monthly
+    if by_month is not None:
+        if periods.is_log and agg == "sum":
+            # In a log of events, a month of a complete year without a row had none.
+            by_month = np.where(complete[:, None], np.nan_to_num(by_month), by_month)
+        months = season(by_month[complete], years, agg == "sum" and periods.days is not None)
     groups: tuple[Group, ...] = ()
     if places is not None:
         groups, about_places = _groups(calendar, periods, complete, places, agg)
@@ -136,7 +144,7 @@ def trend(
         findings=tuple(findings),
         line=line,
         season=months,
-        by_month=periods.monthly,
+        by_month=by_month,
     )
 
 
@@ -162,11 +170,13 @@ def _groups(
     present = ~np.isnan(table)
     merged = _merged(codes, periods.period_of_row[rows], shape[0])
     years = periods.years.astype(float)
+    short = _short_years(codes, periods.month_of_row[rows], periods, shape) & present
 
     groups = []
     for code in np.flatnonzero(present.any(axis=1)).tolist():
         name, used = places.names[code], present[code] & complete
-        moved = movement(years[used], table[code, used])
+        whole = used & ~short[code]
+        moved = movement(years[whole], table[code, whole])
         centre = None if merged[code] else (places.centres or {}).get(name)
         mean = float(table[code, used].mean()) if used.any() else None
         own = tuple(None if np.isnan(value) else value for value in table[code].tolist())
@@ -178,7 +188,7 @@ def _groups(
     findings: list[Finding] = []
     if merged.any():
         findings.append(MergedPlaces(names=tuple(compress(places.names, merged))))
-    steady = np.asarray(present[:, complete].all(axis=1))
+    steady = np.asarray((present & ~short)[:, complete].all(axis=1))
     changing = present[:, complete].any(axis=1) & ~steady
     if changing.any():
         kept = steady[codes]
@@ -187,6 +197,18 @@ def _groups(
         names = tuple(compress(places.names, changing))
         findings.append(ChangingPlaces(names=names, slope=slope))
     return _ranked(groups), findings
+
+
+def _short_years(codes: Rows, months: Rows, periods: Periods, shape: tuple[int, int]) -> Flags:
+    """Where a place that usually has every month of the record lacks some."""
+    if periods.monthly is None or periods.is_log:
+        return np.zeros(shape, dtype=bool)
+    seen = np.zeros((shape[0], shape[1] * 12), dtype=bool)
+    seen[codes, months] = True
+    counts = seen.reshape(*shape, 12).sum(axis=2)
+    short = counts < (~np.isnan(periods.monthly)).sum(axis=1)
+    usually_whole = (~short).sum(axis=1) >= (counts > 0).sum(axis=1) / 3
+    return short & usually_whole[:, None]
 
 
 def _ranked(groups: list[Group]) -> tuple[Group, ...]:

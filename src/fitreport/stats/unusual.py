@@ -2,18 +2,28 @@
 
 import numpy as np
 
-from fitreport.stats.arrays import Rows, first_lines, largest
+from fitreport.stats.arrays import (
+    MOST_LINES,
+    Floats,
+    Rows,
+    first_lines,
+    largest,
+    over_blocks,
+    sample,
+)
 from fitreport.stats.distributions import SIGNIFICANT, f_test, t_critical
 from fitreport.stats.findings import Leverage, Outlier, Without
 from fitreport.stats.least_squares import PERFECT, Solution
-from fitreport.stats.residuals import ALARM, PINNED, Sums, outlier_share
-from fitreport.stats.shape import Shape
+from fitreport.stats.residuals import ALARM, PINNED, Sums
+from fitreport.stats.shape import SHAPE_ROWS, Shape
 from fitreport.stats.variables import CannotFit
 
 NO_ROWS: Rows = np.array([], dtype=np.intp)
-MOST_DECIDING = 5
-# In small tables, two or three outliers inflate the SSE enough to hide one another.
-MASKING_ROWS, MOST_MASKED = 200, 3
+MOST_DECIDING, MOST_MARKED = 5, 16
+FEWEST_CLEAN_DF = 6
+# Several outliers inflate the SSE and hide one another. They must lie this many standard
+# deviations from the fit to the other rows, and be at most this share of the rows.
+MASKED_DISTANCE, MOST_MASKED = 7.0, 0.2
 # Outliers matter when one holds this share of SSE, or all of them together that share.
 ONE_SHARE, JOINT_SHARE = 0.01, 0.10
 
@@ -61,9 +71,7 @@ def _overall_p(solution: Solution) -> float:
 
 
 def outlying_rows(solution: Solution, sums: Sums) -> Rows:
-    rows = sums.outlying
-    if solution.n <= MASKING_ROWS:
-        rows = np.union1d(rows, _masked_outliers(solution))
+    rows = np.union1d(sums.outlying, _masked_outliers(solution))
     if not len(rows):
         return rows
     shares = solution.at(rows).residual ** 2 / solution.sse
@@ -73,24 +81,40 @@ def outlying_rows(solution: Solution, sums: Sums) -> Rows:
 
 
 def _masked_outliers(solution: Solution) -> Rows:
-    """Set the worst row aside, again and again; all up to the last that fails are outliers."""
-    _, orthonormal, _, residual, _ = solution.at(slice(None))
-    free = np.eye(solution.n) - orthonormal.T @ orthonormal
-    peeled: list[int] = []
-    failed = 0
-    for step in range(min(MOST_MASKED, solution.df // 5)):
-        sse = float(residual @ residual)
-        drops = residual**2 / np.maximum(free.diagonal(), PINNED)
-        worst = int(drops.argmax())
-        if sse <= PERFECT * solution.sst or drops[worst] < 5 * sse / (solution.df - step):
-            break
-        peeled.append(worst)
-        if step and drops[worst] > sse * outlier_share(solution.n, solution.df - step, ALARM / 5):
-            failed = len(peeled)
-        pull = free[worst] / free[worst, worst]
-        residual = residual - pull * residual[worst]
-        free = free - np.outer(pull, free[worst])
-    return np.array(peeled[:failed], dtype=np.intp)
+    """Refit without the rows that the median deviation makes suspect, and measure from there."""
+    some = sample(solution.n, SHAPE_ROWS)
+    misses, rest = solution.at(some).residual, None
+    for _ in range(2):
+        gaps = np.abs(misses - _middle(misses))
+        suspect = gaps > 5 * _middle(gaps)  # 3.4 standard deviations
+        minor = gaps[suspect] @ gaps[suspect] < JOINT_SHARE * (gaps @ gaps)
+        if minor or suspect.mean() > MOST_MASKED:
+            return NO_ROWS
+        try:
+            rest = Solution(solution.sample.take(some[~suspect]), solution.design.model)
+        except CannotFit:
+            return NO_ROWS
+        if rest.df < FEWEST_CLEAN_DF or rest.sst == 0 or rest.design.names != solution.design.names:
+            return NO_ROWS
+        misses = _distances(rest, solution, some)
+    assert rest
+
+    def far(rows: slice) -> Rows:
+        return np.flatnonzero(np.abs(_distances(rest, solution, rows)) > cutoff) + rows.start
+
+    cutoff = max(MASKED_DISTANCE, t_critical(rest.df, ALARM / 100 / solution.n))
+    return np.concatenate(over_blocks(far, solution.n, solution.design.size))
+
+
+def _middle(values: Floats) -> float:
+    return float(np.partition(values, len(values) // 2)[len(values) // 2])
+
+
+def _distances(rest: Solution, whole: Solution, rows: slice | Rows) -> Floats:
+    """How many standard errors these rows of `whole` lie from what `rest` predicts."""
+    fitted, leverage = rest.predict([item.values[rows] for item in whole.design.predictors])
+    variance = max(rest.variance, 1e4 * PERFECT * rest.sst) * (1 + leverage)
+    return (whole.sample.y.values[rows] - fitted) / rest.scale / np.sqrt(variance)
 
 
 def stand_out_locally(rows: Rows, shape: Shape, df: int) -> Rows:
@@ -102,15 +126,24 @@ def stand_out_locally(rows: Rows, shape: Shape, df: int) -> Rows:
     def stands_out(row: int) -> bool:
         near = residual[largest(-np.abs(along - shape.along[row]), max(n // 5, 8))]
         free = max(1 - shape.leverage[row], PINNED)
-        return bool(shape.residual[row] ** 2 / free > cutoff**2 * np.mean(near**2))
+        # Measured from its neighbours' level, which many outliers pull away from zero.
+        return bool((shape.residual[row] - near.mean()) ** 2 / free > cutoff**2 * near.var())
 
     return rows[[stands_out(row) for row in rows]]
 
 
+def worst_first(solution: Solution, rows: Rows) -> Rows:
+    sizes = np.abs(solution.at(rows).residual)
+    worst = largest(sizes, MOST_LINES)
+    return rows[worst[np.argsort(-sizes[worst], kind="stable")]]
+
+
 def describe_outliers(solution: Solution, rows: Rows) -> Outlier:
     residual = solution.at(rows).residual
+    # A sentence names only a few, and they should be the worst.
+    named = rows if len(rows) <= MOST_MARKED // 2 else worst_first(solution, rows)
     return Outlier(
-        lines=first_lines(solution.sample.lines, rows),
+        lines=first_lines(solution.sample.lines, named),
         count=len(rows),
         share_of_sse=float(residual @ residual) / solution.sse,
         without=_summary(refit_without(solution, rows)),

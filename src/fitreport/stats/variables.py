@@ -67,6 +67,11 @@ class Numeric:
         values = self.values if rising else self.values[::-1]
         return all((part[1:] >= part[:-1]).all() for part in (values[:64], values))
 
+    @cached_property
+    def is_two_valued(self) -> bool:
+        parts = (self.values[:64], self.values)
+        return all(((part == self.low) | (part == self.high)).all() for part in parts)
+
     def check_size(self) -> None:
         span = self.high - self.low
         if max(-self.low, self.high) > LARGEST or 0 < span < SMALLEST:

@@ -10,6 +10,11 @@ from fitreport.wording.evidence import evidence
 from fitreport.wording.model import r_squared, shape
 from fitreport.wording.names import Names
 
+_IN_ORDER = (
+    "If the order is time, fit the changes from one row to the next. If the rows are only sorted "
+    "by another column, that column may belong in the model."
+)
+
 
 class Advice(NamedTuple):
     """`flag` is exactly what to add to the command."""
@@ -22,8 +27,11 @@ class Advice(NamedTuple):
         return n.sentences(f"{self.title}.", self.text, self.flag and f"Try: {self.flag}")
 
 
-def flag(name: str, value: str) -> str:
-    return f"{name} {shlex.quote(value)}"
+def _flags(remedy: found.Remedy | None) -> str | None:
+    if remedy is None:
+        return None
+    logs = " ".join(f"--log {shlex.quote(name)}" for name in remedy.logs)
+    return logs or f"--degree {remedy.degree}"
 
 
 def about_fit(finding: found.Finding, fit: Fit, names: Names) -> Advice:
@@ -103,26 +111,13 @@ def constant(y: str) -> Advice:
     )
 
 
-def _log_of_target(fit: Fit) -> str | None:
-    return flag("--log", fit.y) if fit.target.low > 0 and not fit.target.logged else None
-
-
 def _curved(finding: found.Curved, fit: Fit) -> Advice:
     text = (
         f"The residuals bend: a curve through them would remove {n.percent(finding.share_of_sse)} "
         f"of SSE. The {shape(fit)} is too high in some stretches and too low in others, so its "
         "predictions and intervals mislead, however high R² is."
     )
-    if _fans_upwards(fit) and (logged := _log_of_target(fit)):
-        return Advice("A curve", f"{text} The spread grows too, which suits a logarithm.", logged)
-    return Advice("A curve", text, f"--degree {fit.degree + 1}" if fit.degree < 10 else None)
-
-
-def _fans_upwards(fit: Fit) -> bool:
-    """Whether the spread is widest where the fitted values are highest."""
-    spread = found.find(fit.findings, found.UnequalSpread)
-    falling = fit.slope is not None and fit.slope.estimate < 0
-    return spread is not None and spread.widest == ("low" if falling else "high")
+    return Advice("A curve", text, _flags(finding.remedy))
 
 
 def without(result: found.Without | None, fit: Fit, them: str) -> str:
@@ -139,7 +134,7 @@ def without(result: found.Without | None, fit: Fit, them: str) -> str:
 
 def _unusual(finding: found.Outlier | found.Leverage, fit: Fit) -> Advice:
     one = finding.count == 1
-    rows = f"The row{'' if one else 's'} on {n.lines(finding.lines, finding.count)}"
+    rows = f"The row{'' if one else 's'} on {n.lines(finding.lines, finding.count)} of the file"
     lie, them = ("lies", "it") if one else ("lie", "them")
     effect = without(finding.without, fit, them)
     if isinstance(finding, found.Leverage):
@@ -178,7 +173,7 @@ def _spread(finding: found.UnequalSpread, fit: Fit, names: Names) -> Advice:
     times = f"{n.number(finding.ratio, 2)} times as large" if finding.ratio < 100 else "far larger"
     than = "as" if finding.ratio < 100 else "than"
     effect = "" if found.find(fit.findings, found.Autocorrelated) else _interval_used(fit)
-    logged = _log_of_target(fit) if _fans_upwards(fit) else None
+    logged = _flags(finding.remedy)
     return Advice(
         "Unequal spread",
         n.sentences(
@@ -186,9 +181,7 @@ def _spread(finding: found.UnequalSpread, fit: Fit, names: Names) -> Advice:
             f"{places[finding.narrowest]}, so prediction intervals are too narrow in the one "
             "place and too wide in the other.",
             effect,
-            "A logarithm often evens this out."
-            if logged
-            else "Look for what sets those rows apart.",
+            "A log scale evens this out." if logged else "Look for what sets those rows apart.",
         ),
         logged,
     )
@@ -205,12 +198,10 @@ def _autocorrelated(finding: found.Autocorrelated, fit: Fit) -> Advice:
             "The residuals may drift",
             f"{seen}, and they show no clear pull back to zero. Unrelated series that drift often "
             "have a high R², so no significance is claimed, and the table's intervals and p-values "
-            "should be ignored. If the rows are in time order, fit the changes from one "
-            "to the next.",
+            f"should be ignored. {_IN_ORDER}",
         )
     return Advice(
         "Neighbouring rows are alike",
         f"{seen}, so the rows hold less information than their number suggests. "
-        f"{_interval_used(fit)} If the rows are in time order, try fitting the changes from one "
-        "to the next.",
+        f"{_interval_used(fit)} {_IN_ORDER}",
     )

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 
 from fitreport.stats.distributions import SIGNIFICANT
 from fitreport.stats.findings import Curved, Leverage, Outlier, Reversal, find
+from fitreport.stats.residuals import ALARM
 from fitreport.stats.results import Extent, Fit, Prediction, Term
 from fitreport.wording import numbers as n
 from fitreport.wording.evidence import drifts, evidence, overall_p, testable
@@ -49,8 +50,8 @@ def term_names(fit: Fit, names: Names) -> list[str]:
         shown = names.of(item)
         name = f"({shown.unit}s since {shown.origin})" if shown.origin else shown.text
         name = f"{shown} {name}" if shown.origin and len(fit.x) > 1 else name
-        powers = (name + n.superscript(power) for power in range(2, fit.degree + 1))
-        found += [f"{name}: {level}" for level in item.levels[1:]] or [name, *powers]
+        powers = (name + n.superscript(power) for power in range(2, item.terms + 1))
+        found += [f"({name} is {level})" for level in item.levels[1:]] or [name, *powers]
     return found
 
 
@@ -59,7 +60,7 @@ def working_digits(fit: Fit, least: int) -> int:
     sizes = [abs(fit.terms[0].estimate)] if fit.intercept else []
     for item, term in _first_terms(fit):
         start = fit.terms.index(term)
-        for power in () if item.levels else range(1, fit.degree + 1):
+        for power in () if item.levels else range(1, item.terms + 1):
             reach = max(abs(item.low), abs(item.high))
             sizes.append(abs(fit.terms[start + power - 1].estimate) * math.prod([reach] * power))
     span = fit.target.high - fit.target.low
@@ -83,7 +84,7 @@ def _first_terms(fit: Fit) -> list[tuple[Extent, Term]]:
     found, position = [], int(fit.intercept)
     for item in fit.predictors:
         found.append((item, fit.terms[position]))
-        position += len(item.levels) - 1 if item.levels else fit.degree
+        position += item.terms
     return found
 
 
@@ -134,15 +135,16 @@ def slopes(fit: Fit, names: Names) -> list[str]:
     """One sentence for each slope, or for each level against its baseline."""
     if fit.r_squared is None:
         return []
-    if fit.degree > 1:
-        return [_polynomial(fit)]
-    found = []
+    curves = [names.of(item) for item in fit.predictors if item.terms > 1 and not item.levels]
+    found = [_polynomial(fit, curves)] if curves else []
     for item, term in _first_terms(fit):
         x, start = names[item.name], fit.terms.index(term)
+        if len(item.levels) > 2:
+            found += filter(None, [_category_as_a_whole(fit, item, names)])
         for level, own in zip(item.levels[1:], fit.terms[start:], strict=False):
             where = f"Where {x} is “{level}” rather than the baseline “{item.levels[0]}”"
             found.append(_difference(fit, own, names, where, 1))
-        if not item.levels:
+        if not item.levels and item.terms == 1:
             step, words = _step(item, x)
             found.append(_difference(fit, term, names, f"Where {x} is {words}", step))
     if len(found) > MOST_SLOPE_SENTENCES:
@@ -163,8 +165,21 @@ def slope_caveat(fit: Fit) -> str | None:
     return None
 
 
-def _polynomial(fit: Fit) -> str:
-    opening = "The slope changes along a curve, so no single coefficient describes it."
+def _category_as_a_whole(fit: Fit, item: Extent, names: Names) -> str | None:
+    p = next((own.p for own in fit.contributions if own.x == item.name), fit.p)
+    if p is None or not testable(fit):
+        return None
+    levels = f"the {len(item.levels)} values of {names[item.name]}"
+    test = f"classical F test, {n.p_is(p)}"
+    if p < SIGNIFICANT:
+        return (
+            f"Taken together, {names[fit.y]} differs between {levels} by more than chance ({test})."
+        )
+    return f"Taken together, {levels} show no clear difference in {names[fit.y]} ({test})."
+
+
+def _polynomial(fit: Fit, curves: Sequence[Name]) -> str:
+    opening = f"The slope changes along {n.listing(curves)}, so no single coefficient describes it."
     if fit.versus_line is None:
         return opening
     p = fit.versus_line.p
@@ -234,7 +249,12 @@ def scope(fit: Fit, names: Names) -> str | None:
     ranges = n.listing([_own_range(item, names) for item in numeric], 6)
     text = f"The {shape(fit)} was fitted to {n.counted(fit.n, 'row')} with {ranges}, and says "
     text += f"nothing outside {'that range' if len(numeric) == 1 else 'those ranges'}."
-    return n.sentences(text, _intercept(fit, numeric, names))
+    binary = (
+        f"As {names[fit.y]} has only two values, the {shape(fit)} can predict impossible ones; "
+        "logistic regression would suit it better."
+    )
+    two_valued = fit.target.two_valued and fit.df > 1 and fit.sst > 0
+    return n.sentences(text, _intercept(fit, numeric, names), binary if two_valued else None)
 
 
 def _intercept(fit: Fit, numeric: Sequence[Extent], names: Names) -> str | None:
@@ -246,9 +266,9 @@ def _intercept(fit: Fit, numeric: Sequence[Extent], names: Names) -> str | None:
     x, y = names[item.name], names[fit.y]
     zero = x.value(1 if item.logged else 0)
     if not item.low <= 0 <= item.high:
-        return f"The intercept only positions it, since {x} = {zero} lies outside the data."
+        return f"The intercept has no meaning of its own, since {x} = {zero} lies outside the data."
     value = y.amount(math.exp(min(estimate, 700)) if fit.target.logged else estimate)
-    return f"Where {x} is {zero}, it puts {y} at {value}: that is what the intercept says."
+    return f"By its intercept, {y} is about {value} where {x} is {zero}."
 
 
 def derived(fit: Fit, inputs: Sequence[str], names: Names) -> str | None:
@@ -273,12 +293,20 @@ def objection(fit: Fit) -> str | None:
         rows = "one row" if lever.count == 1 else n.counted(lever.count, "row")
         verb = "decides" if lever.count == 1 else "decide"
         return f"{rows} ({n.lines(lever.lines, lever.count)}) {verb} that result"
-    if find(fit.findings, Curved):
-        if shape(fit) == "line":
-            return "the relation is curved, so a straight line is the wrong shape for it"
-        return f"the data bend in a way that this {shape(fit)} does not follow"
+    curved = find(fit.findings, Curved)
     if drifts(fit):
-        return "the residuals seem to drift from row to row, so the match may be a coincidence"
+        bend = "follow a curve and " if curved else ""
+        return (
+            f"the residuals {bend}seem to drift down the rows; if those are in time order, the "
+            "match may be a coincidence"
+        )
+    differ = fit.slopes_differ is not None and fit.slopes_differ.p < ALARM
+    if differ and not (curved and curved.share_of_sse > 0.5):
+        return "the groups have different slopes, which one pooled fit hides"
+    if curved and shape(fit) == "line":
+        return "the relation is curved, so a straight line is the wrong shape for it"
+    if curved:
+        return f"the data bend in a way that this {shape(fit)} does not follow"
     outlier = find(fit.findings, Outlier)
     after = outlier.without.r_squared if outlier and outlier.without else None
     if outlier and after is not None and abs(after - (fit.r_squared or 0)) >= 0.05:
@@ -330,7 +358,7 @@ def prediction(fit: Fit, found: Prediction, names: Names) -> str:
     y, digits = names[fit.y], n.digits_to_part(*(found.ci or (0, 0)))
     text = f"At {point(found, names)}, the {shape(fit)} predicts {y} = "
     text += f"{y.amount(found.estimate, digits)}."
-    if found.ci and found.interval and fit.sse > 0:
+    if found.ci and found.interval and fit.sse > 0 and not drifts(fit):
         one, mean = (
             " to ".join(y.amount(e, digits) for e in ends) for ends in (found.interval, found.ci)
         )

@@ -43,7 +43,8 @@ class Name(NamedTuple):
             return f"{MINUS * (value < 0)}{self.unit}{text.lstrip(MINUS)}"
         if self.origin:
             return f"{text} {self.unit}{'' if value == 1 else 's'}"
-        return f"{text}{'' if self.unit in '%°' else ' '}{self.unit}"
+        joint = " × " if self.unit[0].isdigit() else "" if self.unit in "%°" else " "
+        return f"{text}{joint}{self.unit}"
 
     def gap(self, size: float, digits: int = 3) -> str:
         """A difference, which for percentages is in points."""

@@ -60,7 +60,7 @@ def interval(ends: tuple[float, float] | None, digits: int = 4) -> str:
 def percent(share: float) -> str:
     if 0.999 < share < 1:
         return "over 99.9%"
-    if 0 < share < 0.001:
+    if 0 < share < 0.0005:
         return "under 0.1%"
     return f"{100 * share:.{1 if 0 < share < 0.095 or 0.99 < share < 1 else 0}f}%"
 
@@ -69,6 +69,8 @@ def r_squared(value: float | None, exact: bool = False) -> str:
     """Only an `exact` fit is shown as 1."""
     if value is None:
         return UNDEFINED
+    if value > 1:  # what a predictor adds to a negative R²
+        return number(value)
     if exact and value == 1:
         return "1"
     if 0 < abs(value) < 0.0005 or value <= -10:

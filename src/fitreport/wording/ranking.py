@@ -65,9 +65,11 @@ def headline(section: FitSection, names: Names) -> str:
 def support(section: FitSection, names: Names) -> str:
     """What belongs with the headline."""
     best, level = section.pooled[0], level_with_best(section)
-    rivals = n.listing([_name(section, names, x) for x in level], 5, word="or") if level else None
+    groups = section.groups_of(best)
+    rivals = n.listing([_name(section, names, x) for x in level], 5) if level else None
     return n.sentences(
-        f"The data cannot tell its fit from that of {rivals}." if rivals else None,
+        f"Its lead over {rivals} could be chance." if rivals else None,
+        model.groups(best, groups, names[section.by]) if section.by and groups else None,
         model.derived(best, section.derived, names),
     )
 

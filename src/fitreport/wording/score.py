@@ -38,9 +38,11 @@ def headline(section: ScoreSection, names: Names) -> str:
         return "The predictions share too few rows to be ranked, so each score stands on its own."
     best, second = section.ranked[:2]
     y = names[best.actual]
+    partly = any(score.n > best.n for score in section.scores)
+    shared = f" on the {best.n:,} rows that they share" if partly else ""
     lowest = "shares the lowest RMSE" if best.sse == second.sse else "has the lowest RMSE"
     return (
-        f"Of the {len(section.ranked):,} columns of predictions, {names[best.predicted]} "
+        f"Of the {len(section.ranked):,} columns of predictions{shared}, {names[best.predicted]} "
         f"{lowest} for "
         f"{y} ({y.gap(best.rmse)}); {_against_mean(best)}."
     )

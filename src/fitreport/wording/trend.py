@@ -16,6 +16,7 @@ DIRECTIONS = {"up": "Rising", "down": "Falling", "none": "No evidence", "unclear
 PARTIAL_REASONS = {
     "named": "known to be incomplete",
     "lacks_months": "months missing",
+    "lacks_days": "many dates missing",
     "starts_late": "the record starts late",
     "ends_early": "the record ends early",
     "zero_months": "a run of zero months that no other year has",
@@ -76,6 +77,8 @@ def headline(trend: Trend, name: Name) -> str:
     text = f"{opening}, {subject} {verb} by {name.gap(abs(trend.slope))} a year on average"
     if _doubted(trend):
         return f"{text}, but each year resembles the last, so this may be drift and not a trend."
+    if any(isinstance(item, found.ChangingPlaces | found.UnevenYears) for item in trend.findings):
+        return f"{text}, but the years are not covered alike, which may account for that."
     return f"{text}, though not at a steady rate." if curved else f"{text}."
 
 
@@ -137,6 +140,8 @@ def peak(trend: Trend) -> str | None:
         return None
     level = [n.MONTHS[month - 1] for month in trend.season.level]
     close = f", with {n.listing(level, 4)} too close to tell apart" if level else ""
+    if len(trend.monthly) == 4 and len({month % 3 for month, _ in trend.monthly}) == 1:
+        return f"The peak quarter is the one dated {n.MONTHS[trend.peak_month - 1]}{close}."
     return f"The peak month is {n.MONTHS[trend.peak_month - 1]}{close}."
 
 
@@ -161,7 +166,7 @@ def months(trend: Trend, name: Name) -> str:
 
 def leaders(trend: Trend, name: Name) -> str | None:
     ranked = [group for group in trend.groups if group.rank and group.yearly_mean is not None]
-    if not ranked:
+    if not ranked or len(trend.groups) == 1:
         return None
     digits = n.digits_to_part(ranked[-1].yearly_mean or 0, ranked[0].yearly_mean or 0)
     first, *following = (
@@ -201,11 +206,22 @@ def _quoted(names: Sequence[str]) -> str:
 
 def about_trend(finding: found.Finding, trend: Trend, name: Name) -> Advice:
     match finding:
+        case found.UnevenYears():
+            return Advice(
+                "The years are not covered alike",
+                "Some years that count as complete have far fewer dates or months than others, so "
+                "a change may only reflect what was recorded. Mark the short ones with --partial, "
+                "or keep the months that all have with --where.",
+            )
         case found.FewYears():
+            gappy = sum(year.partial_reason == "lacks_months" for year in trend.yearly) > 2
             return Advice(
                 "Too few years",
                 f"With {n.counted(finding.count, 'complete year')}, a run of good or bad years "
-                f"looks like a trend, so none is claimed. It takes at least {FEWEST_YEARS}.",
+                f"looks like a trend, so none is claimed. It takes at least {FEWEST_YEARS}."
+                + " If a month without rows simply had nothing, count every year."
+                * gappy,
+                "--partial none" if gappy else None,
             )
         case found.Autocorrelated():
             effect = (
@@ -255,7 +271,7 @@ def about_trend(finding: found.Finding, trend: Trend, name: Name) -> Advice:
             )
         case found.ChangingPlaces():
             steady = (
-                "With only those present in every year, the slope is "
+                "With only those that have no gaps, the slope is "
                 f"{_signed(finding.slope, name)} "
                 "a year."
                 if finding.slope is not None
@@ -264,7 +280,8 @@ def about_trend(finding: found.Finding, trend: Trend, name: Name) -> Advice:
             return Advice(
                 "Some enter or leave the record",
                 n.sentences(
-                    f"Some complete years have no rows for {_quoted(finding.names)}. Part of any "
+                    "Some complete years lack some or all of the rows for "
+                    f"{_quoted(finding.names)}. Part of any "
                     "change may be a change in coverage, and each is averaged over its own years "
                     "only.",
                     steady,

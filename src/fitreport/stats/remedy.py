@@ -1,0 +1,48 @@
+"""Try the next models on a bend or a fan, so that the advice is one that works."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from fitreport.stats.arrays import sample
+from fitreport.stats.findings import Remedy
+from fitreport.stats.least_squares import Solution
+from fitreport.stats.shape import examine_shape
+from fitreport.stats.variables import CannotFit, Numeric, Sample
+
+TRIAL_ROWS = 2000
+HIGHEST_DEGREE = 10
+
+
+def remedy(solution: Solution, curved: bool) -> Remedy | None:
+    """The first change that leaves neither fault, or else the likeliest one."""
+    data, model = solution.sample.take(sample(solution.n, TRIAL_ROWS)), solution.design.model
+    y, *xs = (
+        (item.name,) if isinstance(item, Numeric) and item.low > 0 and not item.logged else ()
+        for item in (solution.sample.y, *solution.sample.predictors)
+    )
+    x = xs[0] if len(xs) == 1 else ()
+    higher = [Remedy(degree=model.degree + 1)] if curved and model.degree < HIGHEST_DEGREE else []
+    logs = [Remedy(logs=names) for names in dict.fromkeys([x, y, (*y, *x)]) if names]
+    fallback = next(iter(higher), None)
+    for change in higher + logs:
+        try:
+            trial = Solution(
+                _logged(data, change), model._replace(degree=change.degree or model.degree)
+            )
+        except CannotFit:
+            continue
+        shape = examine_shape(trial)
+        if not shape.curved and not shape.unequal:
+            return change
+        if fallback is None and not shape.unequal:
+            fallback = change
+    return fallback
+
+
+def _logged(data: Sample, change: Remedy) -> Sample:
+    def logged(item: Numeric) -> Numeric:
+        return replace(item, values=np.log(item.values)) if item.name in change.logs else item
+
+    predictors = [logged(item) if isinstance(item, Numeric) else item for item in data.predictors]
+    return Sample(logged(data.y), predictors, data.lines)
