@@ -41,7 +41,11 @@ def results(sections: Sequence[Analysed]) -> dict[str, Any]:
 
 
 def to_json(content: object) -> bytes:
-    return (json.dumps(content, ensure_ascii=False, allow_nan=False, indent=1) + "\n").encode()
+    text = json.dumps(content, ensure_ascii=False, allow_nan=False)
+    # Indenting is several times slower, and nobody reads a megabyte by eye.
+    if len(text) < 2**20:
+        text = json.dumps(content, ensure_ascii=False, indent=1)
+    return f"{text}\n".encode()
 
 
 def _with_findings(result: Any, about: Callable[..., Advice], names: object) -> dict[str, Any]:

@@ -17,7 +17,7 @@ from fitreport.stats.results import LeftOut
 from fitreport.stats.trend import trend
 from fitreport.stats.variables import CannotFit, Numeric, Sample
 
-MOST_YEARS = 5_000
+MOST_YEARS = 3_000
 
 
 def analyse_trend(data: Data, options: TrendOptions) -> TrendSection:

@@ -7,8 +7,7 @@ import numpy as np
 
 from fitreport.stats.arrays import Floats
 from fitreport.stats.distributions import SIGNIFICANT, normal_above
-from fitreport.stats.fit import fit_model
-from fitreport.stats.results import Fit
+from fitreport.stats.least_squares import Solution
 from fitreport.stats.variables import Numeric, Sample
 
 FEWEST_YEARS = 5
@@ -17,45 +16,40 @@ Direction = Literal["up", "down", "none", "unclear"]
 
 
 class Movement(NamedTuple):
-    """In `line`, a finding's lines are years."""
-
     direction: Direction = "unclear"
-    line: Fit | None = None
+    slope: float | None = None
     theil_sen_slope: float | None = None
     mann_kendall_p: float | None = None
 
-    @property
-    def slope(self) -> float | None:
-        return self.line.terms[1].estimate if self.line else None
 
-
-def movement(years: Floats, values: Floats, drawn: bool = False) -> Movement:
-    if len(years) < 2:
-        return Movement()
+def against_year(years: Floats, values: Floats) -> Sample:
+    """In a fit to this sample, a finding's lines are years."""
     # Sums of the same numbers in another order differ in their last digits.
     if np.ptp(values) <= 1e-12 * np.abs(values).max():
         values = np.full(len(values), values[0])
-    data = Sample(
-        Numeric("value", values),
-        [Numeric("year", years)],
-        lambda rows: years[rows].astype(np.int64),
-    )
-    line = fit_model(data, drawn=drawn)
-    earlier, later = np.triu_indices(len(years), 1)
-    rises = values[later] - values[earlier]
-    theil_sen = float(np.median(rises / (years[later] - years[earlier])))
+    numbered = years.astype(np.int64)
+    return Sample(Numeric("value", values), [Numeric("year", years)], lambda rows: numbered[rows])
+
+
+def movement(years: Floats, values: Floats) -> Movement:
+    if len(years) < 2:
+        return Movement()
+    line = Solution(against_year(years, values))
+    values, slope = line.sample.y.values, float(line.estimates[1])
+    pairs = years[:, None] > years
+    rises = np.subtract.outer(values, values)[pairs]
+    theil_sen = float(np.median(rises / np.subtract.outer(years, years)[pairs]))
     balance = float(np.sign(rises).sum())
     rank_p = _mann_kendall_p(balance, values)
     direction: Direction = "unclear"
     if len(years) >= FEWEST_YEARS:
-        slope = line.terms[1].estimate
-        by_line = line.sst > 0 and (line.p is None or line.p < SIGNIFICANT)
+        by_line = line.sst > 0 and line.f_test()[1] < SIGNIFICANT
         by_rank = rank_p < SIGNIFICANT
         if by_line and by_rank and (slope > 0) == (balance > 0):
             direction = "up" if slope > 0 else "down"
         elif not by_line and not by_rank:
             direction = "none"
-    return Movement(direction, line, theil_sen, rank_p)
+    return Movement(direction, slope, theil_sen, rank_p)
 
 
 def _mann_kendall_p(balance: float, values: Floats) -> float:

@@ -45,9 +45,9 @@ def fit_model(
     n, df, r_squared = solution.n, solution.df, solution.r_squared
     sse, sst = solution.sse * solution.scale**2, data.y.sum_of_squares
     testable = not solution.exact and sst > 0
-    gains = solution.effects[int(model.intercept) :]
+    gains = solution.gains
     explained = float(gains @ gains)
-    f, p = f_test(explained, len(gains), solution.sse, df) if testable else (None, None)
+    f, p = solution.f_test() if testable else (None, None)
     can_leave_out = sst > 0 and sums.most_leverage < 1 - PINNED
     numeric = [item for item in (data.y, *data.predictors) if not isinstance(item, Category)]
     return Fit(

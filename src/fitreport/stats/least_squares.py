@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from fitreport.stats.arrays import BLOCK_CELLS, Floats, Rows, over_blocks
 from fitreport.stats.design import LINE, Design, Model
+from fitreport.stats.distributions import f_test
 from fitreport.stats.variables import CannotFit, Sample
 
 # A term that differs from a mix of the earlier ones by less than this share is that mix.
@@ -67,6 +68,14 @@ class Solution:
     @property
     def variance(self) -> float:
         return self.sse / self.df if self.df else 0.0
+
+    @property
+    def gains(self) -> Floats:
+        """The effects of all terms but the intercept. Their squares add up to what is explained."""
+        return self.effects[int(self.design.model.intercept) :]
+
+    def f_test(self) -> tuple[float, float]:
+        return f_test(float(self.gains @ self.gains), len(self.gains), self.sse, self.df)
 
     def standard_errors(self, covariance: Floats | None = None) -> Floats:
         """Classical errors, or those from a covariance of the orthonormal coefficients."""

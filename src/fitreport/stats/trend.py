@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fitreport.stats.arrays import Flags, Floats, Rows
-from fitreport.stats.direction import FEWEST_YEARS, Direction, movement
+from fitreport.stats.direction import FEWEST_YEARS, Direction, against_year, movement
 from fitreport.stats.findings import (
     Autocorrelated,
     ChangingPlaces,
@@ -22,6 +22,7 @@ from fitreport.stats.findings import (
     UnevenYears,
     UnusualYears,
 )
+from fitreport.stats.fit import fit_model
 from fitreport.stats.periods import Aggregate, Calendar, PartialReason, Periods, tabulate
 from fitreport.stats.results import Fit, Interval, LeftOut, internal
 from fitreport.stats.seasons import Month, Season, season
@@ -107,9 +108,12 @@ def trend(
     )
     complete = np.array([year.complete for year in yearly])
     years = periods.years[complete].astype(float)
-    moved = movement(years, periods.yearly[complete], drawn=True)
-    line = moved.line
-    findings = _about_years(line) if len(years) >= FEWEST_YEARS else [FewYears(count=len(years))]
+    values = periods.yearly[complete]
+    moved = movement(years, values)
+    line = fit_model(against_year(years, values), drawn=True) if len(years) > 1 else None
+    findings = _about_years(line)
+    if len(years) < FEWEST_YEARS:
+        findings = [FewYears(count=len(years))]
     coverage = periods.coverage()[complete]
     if not periods.is_log and (coverage < EVEN_COVERAGE * coverage.max(initial=0)).any():
         findings.append(UnevenYears())

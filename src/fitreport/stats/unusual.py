@@ -11,7 +11,7 @@ from fitreport.stats.arrays import (
     over_blocks,
     sample,
 )
-from fitreport.stats.distributions import SIGNIFICANT, f_test, t_critical
+from fitreport.stats.distributions import SIGNIFICANT, t_critical
 from fitreport.stats.findings import Leverage, Outlier, Without
 from fitreport.stats.least_squares import PERFECT, Solution
 from fitreport.stats.residuals import ALARM, PINNED, Sums
@@ -62,12 +62,11 @@ def _decides(whole: Solution, rest: Solution) -> bool:
     if whole.design.model.degree == 1 and (moved > enough)[slopes].any():
         return True
     before, after = whole.r_squared or 0.0, rest.r_squared or 0.0
-    return after < before / 3 and _overall_p(whole) < ALARM and _overall_p(rest) > SIGNIFICANT
-
-
-def _overall_p(solution: Solution) -> float:
-    gains = solution.effects[int(solution.design.model.intercept) :]
-    return f_test(float(gains @ gains), len(gains), solution.sse, max(solution.df, 1))[1]
+    return (
+        after < before / 3
+        and whole.f_test()[1] < ALARM
+        and (rest.sst == 0 or rest.f_test()[1] > SIGNIFICANT)
+    )
 
 
 def outlying_rows(solution: Solution, sums: Sums) -> Rows:

@@ -29,8 +29,8 @@ def level_with_best(section: FitSection) -> list[str]:
     return [item.b for item in compared(section) if item.a == best and not differs(item)]
 
 
-def _name(section: FitSection, names: Names, column: str) -> Name:
-    return next(names.of(fit.predictors[0]) for fit in section.fits if fit.x[0] == column)
+def _named(section: FitSection, names: Names) -> dict[str, Name]:
+    return {fit.x[0]: names.of(fit.predictors[0]) for fit in section.pooled}
 
 
 def headline(section: FitSection, names: Names) -> str:
@@ -66,7 +66,8 @@ def support(section: FitSection, names: Names) -> str:
     """What belongs with the headline."""
     best, level = section.pooled[0], level_with_best(section)
     groups = section.groups_of(best)
-    rivals = n.listing([_name(section, names, x) for x in level], 5) if level else None
+    named = _named(section, names)
+    rivals = n.listing([named[x] for x in level], 5) if level else None
     return n.sentences(
         f"Its lead over {rivals} could be chance." if rivals else None,
         model.groups(best, groups, names[section.by]) if section.by and groups else None,
@@ -80,9 +81,7 @@ def comparisons(section: FitSection, ranking: Ranking, names: Names) -> list[str
         why = "there are too few rows" if ranking.n <= 3 else "that needs lines with an intercept"
         return [f"The differences are not tested, since {why}. A small gap may be chance."]
 
-    def name(column: str) -> Name:
-        return _name(section, names, column)
-
+    name = _named(section, names).__getitem__
     found = []
     if len(ranking.order) <= MOST_FOR_EVERY_PAIR:
         for better in ranking.order:
@@ -108,7 +107,7 @@ def comparisons(section: FitSection, ranking: Ranking, names: Names) -> list[str
             rest = "the other one" if beaten_count == 1 else f"each of the other {beaten_count:,}"
             found.append(f"{best} fits better than {rest}, by more than chance.")
     method = "The test is Williams' test for dependent correlations, with Holm's correction."
-    ranked = [fit for fit in section.pooled if fit.x[0] in ranking.order]
+    ranked = section.pooled[: len(ranking.order)]
     if any(map(drifts, ranked)):
         method += (
             " It assumes independent rows; some residuals here may drift, so do not rely on it."
@@ -121,7 +120,7 @@ def comparisons(section: FitSection, ranking: Ranking, names: Names) -> list[str
 
 
 def rows_used(section: FitSection, ranking: Ranking, names: Names) -> str:
-    ranked = [fit for fit in section.pooled if fit.x[0] in ranking.order]
+    ranked = section.pooled[: len(ranking.order)]
     if all(fit.n == ranking.n for fit in ranked):
         text = f"Every ranked fit uses the same {n.counted(ranking.n, 'row')}."
         text = n.sentences(text, model.left_out(*ranked[0].left_out) or "None was left out.")
