@@ -29,7 +29,7 @@ def results(sections: Sequence[Analysed]) -> dict[str, Any]:
 
             found["scores"] += (_with_findings(item, about_score, names) for item in section.scores)
         else:
-            from fitreport.wording.trend import about_trend
+            from fitreport.wording.trend_findings import about_trend
 
             found["trends"].append(
                 _with_findings(section.trend, about_trend, names[section.trend.value])

@@ -9,7 +9,7 @@ from fitreport.errors import InputError
 from fitreport.figures.ranking import Bar, bars
 from fitreport.sections import FitSection, Skipped
 from fitreport.stats.results import Ranking
-from fitreport.wording import model
+from fitreport.wording import meaning, model
 from fitreport.wording import numbers as n
 from fitreport.wording import ranking as words
 from fitreport.wording.findings import about_fit
@@ -72,7 +72,8 @@ def warnings(section: FitSection, names: Names) -> Iterator[str]:
     for fit in fits:
         for found in fit.predictions:
             yield n.sentences(
-                model.prediction(fit, found, names), model.EXTRAPOLATION if found.outside else None
+                meaning.prediction(fit, found, names),
+                meaning.EXTRAPOLATION if found.outside else None,
             )
     yield from map(not_fitted, section.skipped)
     for fit in fits:

@@ -8,7 +8,7 @@ from fitreport.document import Block, Bullets, Note, Paragraph, Steps
 from fitreport.figures import fit as charts
 from fitreport.sections import FitSection
 from fitreport.stats.results import Fit, Picture, Score
-from fitreport.wording import model, working
+from fitreport.wording import judgement, meaning, model, working
 from fitreport.wording import numbers as n
 from fitreport.wording.evidence import drifts
 from fitreport.wording.findings import about_fit
@@ -21,19 +21,19 @@ def model_blocks(fit: Fit, section: FitSection, context: Context, alone: bool) -
     """`alone` means that the section's answer is already this fit's verdict."""
     names, shows = context.names, context.options.shows
     subject = fit.x[0] if len(fit.x) == 1 else fit.y
-    doubted = not alone and model.objection(fit) is not None
+    doubted = not alone and judgement.objection(fit) is not None
     blocks = present(
         [
-            Paragraph("", model.verdict(fit, names)) if doubted else None,
+            Paragraph("", judgement.verdict(fit, names)) if doubted else None,
             *_slopes(fit, context),
             *(_main_figures(fit, subject, context) if shows("line") else ()),
             paragraph(
-                None if alone or doubted else model.variation(fit, names),
-                model.typical_error(fit, names),
-                model.unseen_rows(fit),
-                None if alone else model.derived(fit, section.derived, names),
+                None if alone or doubted else meaning.variation(fit, names),
+                meaning.typical_error(fit, names),
+                meaning.unseen_rows(fit),
+                None if alone else meaning.derived(fit, section.derived, names),
             ),
-            paragraph(model.scope(fit, names), model.left_out(*fit.left_out)),
+            paragraph(meaning.scope(fit, names), model.left_out(*fit.left_out)),
             *(Note(*about_fit(finding, fit, names)) for finding in fit.findings),
         ]
     )
@@ -66,7 +66,7 @@ def model_blocks(fit: Fit, section: FitSection, context: Context, alone: bool) -
 
 
 def _slopes(fit: Fit, context: Context) -> list[Block | None]:
-    slopes, caveat = model.slopes(fit, context.names), model.slope_caveat(fit)
+    slopes, caveat = meaning.slopes(fit, context.names), meaning.slope_caveat(fit)
     if len(slopes) < 2:
         return [paragraph(*slopes, caveat)]
     opening = "Comparing rows that are alike in the other predictors:" if len(fit.x) > 1 else None
@@ -86,7 +86,7 @@ def _main_figures(fit: Fit, subject: str, context: Context) -> Iterator[Block]:
     names, picture, thing = context.names, fit.picture, model.shape(fit)
     assert picture
     title, value = model.title(fit, names), model.r_squared_is(fit)
-    alt = f"Scatter plot of {title}, with the fitted {thing}. {model.verdict(fit, names)}"
+    alt = f"Scatter plot of {title}, with the fitted {thing}. {judgement.verdict(fit, names)}"
     if picture.curve is None:
         chart = charts.against_fitted(picture, names.of(fit.target), "Fitted", (title, value))
         caption = "Observed against fitted values. The nearer the diagonal, the closer the fit."
@@ -117,7 +117,7 @@ def _main_figures(fit: Fit, subject: str, context: Context) -> Iterator[Block]:
 def _groups(
     fit: Fit, groups: Sequence[Fit], by: Name, subject: str, context: Context
 ) -> Iterator[Block]:
-    names, sentence = context.names, model.groups(fit, groups, by)
+    names, sentence = context.names, judgement.groups(fit, groups, by)
     yield Paragraph(sentence)
     drawn = sum(own.picture is not None for own in groups)
     if drawn:
@@ -134,15 +134,15 @@ def _groups(
 
 def _predictions(fit: Fit, groups: Sequence[Fit], context: Context) -> Iterator[Block]:
     for found in fit.predictions:
-        text = model.prediction(fit, found, context.names)
+        text = meaning.prediction(fit, found, context.names)
         if found.outside:
-            yield Note("Outside the data", f"{text} {model.EXTRAPOLATION}")
+            yield Note("Outside the data", f"{text} {meaning.EXTRAPOLATION}")
         else:
             yield Paragraph(text)
     rows = [
         [
             str(own.group),
-            model.point(found, context.names),
+            meaning.point(found, context.names),
             n.cell(found.estimate),
             n.interval(found.interval),
             "Outside its data" if found.outside else "Within its data",

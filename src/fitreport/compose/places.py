@@ -12,6 +12,7 @@ from fitreport.stats.findings import MergedPlaces, find
 from fitreport.stats.trend import Group, Trend
 from fitreport.wording import numbers as n
 from fitreport.wording import trend as words
+from fitreport.wording import trend_findings
 from fitreport.wording.names import Name
 
 
@@ -27,10 +28,10 @@ def place_blocks(section: TrendSection, context: Context) -> Iterator[Block | No
             yield from _map(section, placed, name, context)
         else:
             yield _multiples(trend, name, by, context)
-    if advice := words.unplaced(section):
+    if advice := trend_findings.unplaced(section):
         yield Note(*advice)
     if merged := find(trend.findings, MergedPlaces):
-        yield Note(*words.about_trend(merged, trend, name))
+        yield Note(*trend_findings.about_trend(merged, trend, name))
     if options.shows("ranking"):
         yield _ranking(trend, name, by)
 

@@ -12,6 +12,7 @@ from fitreport.stats.findings import MergedPlaces, find
 from fitreport.stats.trend import Trend
 from fitreport.wording import numbers as n
 from fitreport.wording import trend as words
+from fitreport.wording import trend_findings
 from fitreport.wording.evidence import evidence
 from fitreport.wording.model import left_out, r_squared
 from fitreport.wording.names import Name, Names
@@ -60,8 +61,10 @@ def summary(section: TrendSection, names: Names) -> Table:
 def warnings(section: TrendSection, names: Names) -> Iterator[str]:
     trend = section.trend
     yield from filter(None, [left_out(*trend.left_out), words.partial(trend)])
-    yield from (str(words.about_trend(item, trend, names[trend.value])) for item in trend.findings)
-    if advice := words.unplaced(section):
+    yield from (
+        str(trend_findings.about_trend(item, trend, names[trend.value])) for item in trend.findings
+    )
+    if advice := trend_findings.unplaced(section):
         yield str(advice)
 
 
@@ -102,7 +105,7 @@ def _years(trend: Trend, name: Name, context: Context) -> Iterator[Block | None]
     yield paragraph(words.extremes(trend, name), left_out(*trend.left_out))
     for finding in trend.findings:
         if not isinstance(finding, MergedPlaces):
-            yield Note(*words.about_trend(finding, trend, name))
+            yield Note(*trend_findings.about_trend(finding, trend, name))
 
 
 def _months(trend: Trend, name: Name, context: Context) -> Iterator[Block | None]:

@@ -4,7 +4,7 @@ from fitreport.sections import FitSection
 from fitreport.stats.distributions import SIGNIFICANT
 from fitreport.stats.findings import Autocorrelated, find
 from fitreport.stats.results import Comparison, Ranking
-from fitreport.wording import model
+from fitreport.wording import judgement, meaning, model
 from fitreport.wording import numbers as n
 from fitreport.wording.evidence import drifts, overall_p
 from fitreport.wording.names import Name, Names
@@ -39,7 +39,7 @@ def headline(section: FitSection, names: Names) -> str:
     if len(pooled) > 1 and ranking is None and best.r_squared is not None:
         return "The predictors share too few rows to be ranked, so each fit stands on its own."
     if ranking is None or len(ranking.order) < 2:
-        return model.verdict(best, names)
+        return judgement.verdict(best, names)
     x, y, count = names.of(best.predictors[0]), names.of(best.target), len(ranking.order)
     share, exact = ranking.r_squared[0], best.sse == 0
     value = n.equals("R²", n.r_squared(share, exact))
@@ -48,7 +48,7 @@ def headline(section: FitSection, names: Names) -> str:
         among += f" on the {ranking.n:,} rows that they share"
     if share < 0:
         return f"None of {among} predicts {y} better than the plain mean does (at best, {value})."
-    clause, p = model.objection(best), overall_p(best)
+    clause, p = judgement.objection(best), overall_p(best)
     if clause is None and p is not None and p * count >= SIGNIFICANT:
         clause = f"with {count:,} tried, chance alone could give one this good"
     portion = n.percent(share if exact else min(share, 1 - 1e-12))
@@ -70,8 +70,8 @@ def support(section: FitSection, names: Names) -> str:
     rivals = n.listing([named[x] for x in level], 5) if level else None
     return n.sentences(
         f"Its lead over {rivals} could be chance." if rivals else None,
-        model.groups(best, groups, names[section.by]) if section.by and groups else None,
-        model.derived(best, section.derived, names),
+        judgement.groups(best, groups, names[section.by]) if section.by and groups else None,
+        meaning.derived(best, section.derived, names),
     )
 
 
