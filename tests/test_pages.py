@@ -79,7 +79,7 @@ def test_other_scripts_are_drawn_or_owned_up_to(tmp_path):
     assert list(tmp_path.glob("*/figures/fit-温度.png"))
     assert letter("\U00050000", 10).mask.tobytes() == letter("?", 10).mask.tobytes()
     with pytest.warns(UserWarning, match="No installed font") as caught:
-        fitreport.fit(awkward(["\U00050000"]), y="</script>").write(tmp_path)
+        fitreport.fit(awkward(["\U00050000"]), y="</script>").write(tmp_path / "other")
     assert len(caught) == 1
 
 

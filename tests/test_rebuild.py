@@ -79,6 +79,29 @@ def test_commands_add_to_a_site_and_a_config_drops_only_its_own(project):
     assert reports(site) == ["a", "final"]
 
 
+def test_a_build_restores_its_look_after_a_command_and_names_what_it_kept(project):
+    (project / "look" / "custom.css").write_text("h1 { color: teal }")
+    run("build", cwd=project)
+    run("fit", "a.csv", "-y", "RH", "-x", "BUI", cwd=project)
+    assert "a-rh" in run("build", cwd=project).stderr
+    assert "teal" in (project / "site" / "index.html").read_text("utf-8")
+
+
+def test_reports_with_other_words_are_not_taken_for_a_retitled_one(tmp_path):
+    for name in "AB":
+        fitreport.fit(ALGERIA, y="FWI", x="BUI", title=name, conclusion=f"By {name}.").write(
+            tmp_path
+        )
+    assert reports(tmp_path) == ["a", "b"]
+
+
+def test_an_export_never_overwrites_an_input(project):
+    before = snapshot(project)
+    for name in ("a.csv", "fitreport.toml"):
+        assert "inputs" in run("build", "--zip", name, "--force", cwd=project, ok=False).stderr
+    assert snapshot(project) == before
+
+
 def test_the_output_is_the_same_with_any_number_of_workers(wide, tmp_path):
     for workers in "013":
         flags = [f"-xc{i}" for i in range(1, 50)]

@@ -13,6 +13,7 @@ from fitreport import export
 from fitreport.analysis.report import analyse
 from fitreport.compose.report import digest, report_title
 from fitreport.config import load_config
+from fitreport.errors import suggestion
 from fitreport.options import FitOptions, Output, ScoreOptions, Section, TrendOptions
 from fitreport.pipeline.site import build_site
 from fitreport.plan import ReportPlan, SitePlan, single_report
@@ -147,6 +148,13 @@ def _function(
 
     def analysed(data: "DataFrame | PathLike", /, *args: P.args, **keywords: P.kwargs) -> Report:
         source = Path(data).expanduser() if isinstance(data, str | os.PathLike) else data
+        if args:
+            raise TypeError(f"{name}() takes the data, and then keywords only")
+        for key in keywords.keys() - signature.parameters.keys():
+            hint = " It is for write()." if key in Output().values() else ""
+            raise TypeError(
+                f"{name}() has no option “{key}”.{hint or suggestion(key, signature.parameters)}"
+            )
         if not isinstance(source, Path) and not hasattr(source, "iloc"):
             raise TypeError(f"data must be a path or a DataFrame, not {type(data).__name__}")
         plan = single_report(source, options(*args, **keywords))

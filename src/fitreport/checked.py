@@ -1,6 +1,7 @@
 """Hold an options dataclass to its annotations, whether its values come from TOML or Python."""
 
 import os
+import reprlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from numbers import Integral, Real
@@ -58,4 +59,4 @@ def _conform(value: Any, annotation: Any, key: str) -> Any:
         return Path(value).expanduser()
     expected = {bool: "true or false", int: "a whole number", Mapping: "a table of names"}
     wanted = " or ".join(arguments) if origin is Literal else expected.get(origin or kind, "text")
-    raise InputError(f"“{key}” must be {wanted}, not {value!r}.")
+    raise InputError(f"“{key}” must be {wanted}, not {reprlib.repr(value)}.")

@@ -41,7 +41,7 @@ def load_config(path: Path) -> SitePlan:
     slugs, reports = Slugs(), []
     for position, entry in enumerate(entries, 1):
         reports.append(_report(entry, path, f"{path.name}, report {position}", words, slugs))
-    return SitePlan(tuple(reports), output, words)
+    return SitePlan(tuple(reports), output, words, path)
 
 
 def _parse(path: Path) -> Keys:

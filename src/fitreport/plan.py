@@ -30,6 +30,15 @@ class SitePlan(NamedTuple):
     reports: tuple[ReportPlan, ...]
     output: Output
     words: Words | None = None
+    config: Path | None = None
+
+    @property
+    def inputs(self) -> list[Path]:
+        """The files and folders that the site is made from."""
+        found: list[object] = [self.config, self.output.templates]
+        for data, options in (part for report in self.reports for part in report.parts):
+            found += [data, options.map_file if isinstance(options, TrendOptions) else None]
+        return [path for path in found if isinstance(path, Path)]
 
 
 def default_slug(part: Part) -> str:

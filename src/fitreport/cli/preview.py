@@ -7,14 +7,14 @@ from typing import Any
 from fitreport.cli import terminal
 from fitreport.cli.building import build
 from fitreport.config import load_config
-from fitreport.options import Output, TrendOptions
+from fitreport.options import Output
 from fitreport.plan import SitePlan
 from fitreport.site.serve import serve
 
 
 def preview(config: Path, port: int, flags: Mapping[str, Any]) -> None:
     # The last plan that could be read stays in force while the config is broken.
-    plan = SitePlan((), Output(**{"out": config.parent / "site", **flags}))
+    plan = SitePlan((), Output(**{"out": config.parent / "site", **flags}), config=config)
     if not config.exists():
         load_config(config)
 
@@ -23,12 +23,10 @@ def preview(config: Path, port: int, flags: Mapping[str, Any]) -> None:
         loaded = load_config(config)
         plan = loaded._replace(output=loaded.output.changed(**{**flags, "open": False}))
         build(plan)
+        terminal.say("Built.")
 
     def watched() -> list[Path]:
-        parts = [part for report in plan.reports for part in report.parts]
-        maps = [part.options.map_file for part in parts if isinstance(part.options, TrendOptions)]
-        inputs = [config, plan.output.templates, *maps, *(part.data for part in parts)]
-        return [path for path in inputs if isinstance(path, Path)]
+        return plan.inputs
 
     def out() -> Path:
         return plan.output.out or Path("site")

@@ -1,7 +1,7 @@
 """Bring a site up to date with its plan. Nothing heavy is imported unless a report has changed."""
 
 import io
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -33,10 +33,7 @@ def build_site(
 ) -> Built:
     """`known` holds results computed earlier; their files may have changed since."""
     output = plan.output
-    if output.templates and not output.templates.is_dir():
-        raise InputError(f"--templates {output.templates} is not a folder.")
-    if output.zip and output.zip == output.single_file:
-        raise InputError("--zip and --single-file need different names.")
+    _check_paths(plan)
     folder = Folder(output.out or Path("site"), output.force)
     for path in filter(None, [output.zip, output.single_file]):
         folder.check_export(path)
@@ -58,10 +55,18 @@ def build_site(
     def keep(infos: Infos) -> list[str]:
         return _kept(plan, infos, folder.out)
 
-    if written or keep(folder.reports) != list(folder.reports) or not folder.intact(None):
+    before = folder.reports
+    # A command that added a report wrote the index too, without the config's own look.
+    added = [slug for slug in keep(before) if slug not in stamps] if plan.words else []
+    if written or added or keep(before) != list(before) or not folder.intact(None):
         from fitreport.pipeline.pages import root_files
 
         warnings += folder.write(written, keep, lambda infos: root_files(plan, infos))
+        warnings += _changes_to_others(before, folder.reports)
+    if added:
+        warnings.append(
+            f"Not in the config, so left as a command last made them: {', '.join(added)}."
+        )
     if output.zip:
         folder.export(output.zip, _zipped({r.slug: folder.files(r.slug) for r in plan.reports}))
     if output.single_file:
@@ -72,6 +77,28 @@ def build_site(
 
         webbrowser.open(page.resolve().as_uri())
     return Built(folder, page, list(written), warnings)
+
+
+def _check_paths(plan: SitePlan) -> None:
+    output = plan.output
+    if output.templates and not output.templates.is_dir():
+        raise InputError(f"--templates {output.templates} is not a folder.")
+    if output.zip and output.zip == output.single_file:
+        raise InputError("--zip and --single-file need different names.")
+    if output.single_file and output.single_file.suffix.lower() in (".pdf", ".docx"):
+        raise InputError("--single-file writes HTML: name it .html. For a PDF, open it and print.")
+    for path in filter(None, [output.zip, output.single_file]):
+        if path.exists() and any(own.exists() and path.samefile(own) for own in plan.inputs):
+            raise InputError(f"{path} is one of this report's inputs. Choose another name.")
+
+
+def _changes_to_others(before: Infos, after: Infos) -> Iterator[str]:
+    for slug, old in before.items():
+        new = after.get(slug)
+        if new is None:
+            yield f"The report “{old.get('title')}” ({slug}/) was taken out of the site."
+        elif new.get("title") != old.get("title") or bool(new.get("site")) != bool(old.get("site")):
+            yield f"The earlier report “{old.get('title')}” in {slug}/ was replaced."
 
 
 def _is_current(folder: Folder, slug: str, stamp: str | None) -> bool:

@@ -69,9 +69,9 @@ def _content(path: Path) -> str:
 
 
 def recipe(plan: ReportPlan) -> str | None:
-    """The same for two runs of one command that differ only in the author's words."""
+    """The same for two runs of one command that differ only in their title."""
     named = all(isinstance(part.data, Path) for part in plan.parts)
-    return _hash(map(_described, plan.parts)) if named else None
+    return _hash([plan.words.changed(title=None), *map(_described, plan.parts)]) if named else None
 
 
 def _described(part: Part) -> object:

@@ -1,5 +1,6 @@
 """One set of Jinja templates for each format, which a folder of the user's can override."""
 
+import traceback
 from base64 import b64encode
 from collections.abc import Mapping, Sequence
 from functools import cache
@@ -95,10 +96,12 @@ class Renderer:
         except Exception as error:
             if not self._own:
                 raise
+            frames = traceback.extract_tb(error.__traceback__)
+            folder = self._own.resolve()
+            own = [at for at in frames if Path(at.filename).resolve().is_relative_to(folder)]
+            file = Path(own[-1].filename).name if own else name
+            problem = str(error).rstrip(".")
             if isinstance(error, RecursionError):
-                problem = f'it extends itself. Write {{% extends "fitreport/{name}" %}}'
-            elif isinstance(error, jinja2.TemplateSyntaxError):
-                name, problem = f"{error.name}, line {error.lineno}", str(error.message)
-            else:
-                problem = f"{type(error).__name__}: {error}"
-            raise InputError(f"--templates {self._own}: {name}: {problem.rstrip('.')}.") from None
+                problem = f'it extends itself. Write {{% extends "fitreport/{file}" %}}'
+            line = f", line {own[-1].lineno}" if own else ""
+            raise InputError(f"{self._own / file}{line}: {problem}.") from None

@@ -81,7 +81,9 @@ def pages_address(url: str, cname: bytes | None) -> str | None:
 
 
 def _remote_url(git: Git, remote: str) -> str:
-    failure = f"Publishing needs a git repository, and {git.folder.resolve()} is not in one."
+    failure = (
+        f"Publishing needs a git repository (git init), and {git.folder.resolve()} is not in one."
+    )
     remotes = git.text("remote", failure=failure).splitlines()
     if not remotes:
         raise InputError(
@@ -106,7 +108,9 @@ def _read_site(out: Path) -> tuple[Manifest, dict[str, bytes]]:
             raise InputError(f"A build of {out} was interrupted. Run fitreport build again.")
         for path in (*manifest.files(), NAME):
             if (content := tree.read(path)) is None:
-                raise InputError(f"{out / path} is missing. Run fitreport build again.")
+                raise InputError(
+                    f"{out / path} is missing. Make that report again, or delete its folder."
+                )
             files[path] = content
         if (cname := tree.read(CNAME)) is not None:
             files[CNAME] = cname
