@@ -31,7 +31,7 @@ def project(tmp_path):
 @pytest.fixture(scope="module")
 def wide(tmp_path_factory):
     file = tmp_path_factory.mktemp("wide") / "wide.csv"
-    values = np.random.default_rng(0).normal(size=(60, 200)).round(4)
+    values = np.random.default_rng(0).normal(size=(60, 1000)).round(4)
     pd.DataFrame(values).add_prefix("c").to_csv(file, index=False)
     return file
 

@@ -91,7 +91,7 @@ class Canvas:
         self.lacking.update(text.lacking)
         x, y = round(left), round(baseline - text.ascent)
         if halo:
-            wider = ImageOps.expand(text.mask, 4).filter(ImageFilter.BoxBlur(2))
+            wider = ImageOps.expand(text.mask, 4).filter(ImageFilter.BoxBlur(3))
             self._text.append((style.WHITE, (x - 4, y - 4), wider.point(_STRONGER)))
         self._text.append((colour, (x, y), text.mask))
 
@@ -110,7 +110,7 @@ class Canvas:
         return file.getvalue()
 
 
-_STRONGER = [min(235, 9 * level) for level in range(256)]
+_STRONGER = [min(245, 20 * level) for level in range(256)]
 
 
 def _rgba(colour: Colour, opacity: float = 1) -> tuple[float, float, float, float]:

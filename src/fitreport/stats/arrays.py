@@ -1,4 +1,4 @@
-"""Work through long columns in blocks that fit the processor's cache, without copying them."""
+"""Work through long columns a block at a time, without copying them whole."""
 
 import os
 from collections.abc import Callable

@@ -48,7 +48,7 @@ def _difference(fit: Fit, term: Term, names: Names, where: str, step: float) -> 
         return (
             f"{where}, the data do not settle whether {y} is higher or lower: the estimate is "
             f"{estimate}, and the {found.name} runs from {low} to {high} ({n.p_is(found.p)}). "
-            "That does not show that they are unrelated."
+            "That does not show that there is no difference."
         )
     near, far = (high, low) if term.estimate < 0 else (low, high)
     if near.split()[-1] == far.split()[-1]:
@@ -117,7 +117,7 @@ def _polynomial(fit: Fit, curves: Sequence[Name]) -> str:
             f"({n.p_is(p)}), so the data give no reason to prefer them."
         )
     doubt = ", by a test that the findings below make too generous" if fit.robust_method else ""
-    return f"{opening} It beats a straight line by more than chance ({n.p_is(p)}{doubt})."
+    return f"{opening} The curve beats a straight line by more than chance ({n.p_is(p)}{doubt})."
 
 
 def variation(fit: Fit, names: Names) -> str | None:
