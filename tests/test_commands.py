@@ -120,3 +120,8 @@ def test_a_config_mistake_is_named(config, old, new, words):
     with pytest.raises(fitreport.InputError) as error:
         fitreport.build(config)
     assert words in str(error.value)
+
+
+def test_a_title_in_another_encoding_is_still_written(tmp_path):
+    page = fitreport.fit(ALGERIA, y="FWI", x="BUI", title="Caf\udce9 data").write(tmp_path)
+    assert "<h1>Caf? data</h1>" in page.read_text("utf-8")

@@ -45,7 +45,7 @@ def to_json(content: object) -> bytes:
     # Indenting is several times slower, and nobody reads a megabyte by eye.
     if len(text) < 2**20:
         text = json.dumps(content, ensure_ascii=False, indent=1)
-    return f"{text}\n".encode()
+    return f"{text}\n".encode(errors="replace")
 
 
 def _with_findings(result: Any, about: Callable[..., Advice], names: object) -> dict[str, Any]:

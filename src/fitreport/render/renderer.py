@@ -80,15 +80,15 @@ class Renderer:
     def markdown(self, document: Document) -> bytes:
         levels = heading_levels(document.blocks)
         text = self._render(self._markdown, "report.md.j2", document=document, levels=levels)
-        return (text.rstrip() + "\n").encode()
+        return (text.rstrip() + "\n").encode(errors="replace")
 
     def index(self, reports: Mapping[str, Mapping[str, Any]]) -> bytes:
-        return self._render(self._html, "index.html.j2", reports=reports).encode()
+        return self._render(self._html, "index.html.j2", reports=reports).encode(errors="replace")
 
     def _page(self, documents: Sequence[Document], link: object, **mode: bool) -> bytes:
         interactive = any(isinstance(b, Dashboard) for own in documents for b in walk(own.blocks))
         values = {"documents": documents, "link": link, "interactive": interactive, **mode}
-        return self._render(self._html, "report.html.j2", **values).encode()
+        return self._render(self._html, "report.html.j2", **values).encode(errors="replace")
 
     def _render(self, environment: jinja2.Environment, name: str, **values: object) -> str:
         try:
