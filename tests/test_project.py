@@ -16,7 +16,7 @@ from support import DATA, ROOT, run, snapshot
 from fitreport.options import KINDS, Output
 
 PACKAGE = ROOT / "src" / "fitreport"
-SHARED = {"", "errors", "bundled", "checked", "options", "plan", "slugs"}
+SHARED = {"", "errors", "bundled", "checked", "options", "phrases", "plan", "slugs"}
 MAY_IMPORT = {
     "read": set(),
     "stats": set(),

@@ -107,7 +107,7 @@ class Site:
     def write(self, out: PathLike | None = None, **output: Any) -> Path:
         """Write the site, by default where the config says, and return its index."""
         changes = output if out is None else {"out": out, **output}
-        return _write(self.plan._replace(output=self.plan.output.changed(**changes)), self.reports)
+        return _write(self.plan.with_output(**changes), self.reports)
 
     def _repr_html_(self) -> str:
         return "\n".join(report._repr_html_() for report in self.reports)

@@ -17,6 +17,10 @@ class Part(NamedTuple):
     data: Data
     options: Section
 
+    @property
+    def map_file(self) -> Path | None:
+        return self.options.map_file if isinstance(self.options, TrendOptions) else None
+
 
 class ReportPlan(NamedTuple):
     slug: str
@@ -32,12 +36,15 @@ class SitePlan(NamedTuple):
     words: Words | None = None
     config: Path | None = None
 
+    def with_output(self, **changes: object) -> "SitePlan":
+        return self._replace(output=self.output.changed(**changes))
+
     @property
     def inputs(self) -> list[Path]:
         """The files and folders that the site is made from."""
         found: list[object] = [self.config, self.output.templates]
-        for data, options in (part for report in self.reports for part in report.parts):
-            found += [data, options.map_file if isinstance(options, TrendOptions) else None]
+        for part in (part for report in self.reports for part in report.parts):
+            found += [part.data, part.map_file]
         return [path for path in found if isinstance(path, Path)]
 
 

@@ -4,7 +4,7 @@ import json
 import os
 import re
 import shlex
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from importlib.metadata import PackageNotFoundError, distribution
 from pathlib import Path
 
@@ -85,12 +85,13 @@ def _config(data: Path, y: str | None, folder: Path, reading: Reading, notes: li
         notes.append(f"It explains “{target}”, the last column of numbers. Change “y” to suit.")
     x = usable[:MOST_PREDICTORS]
     others = [name for name in table.columns if name != target and name not in x]
-    given = {spec.name: getattr(reading, spec.name) for spec in fields(Reading)}
     return _render(
         "fitreport.toml.j2",
         name=data.name.partition(".")[0] or data.name,
         data=_relative(data, folder),
-        reading={key: value for key, value in given.items() if value not in (None, False, ())},
+        reading={
+            key: value for key, value in reading.values().items() if value not in (None, False, ())
+        },
         y=target,
         x=x,
         others=others[:MOST_LISTED],

@@ -4,9 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fitreport.analysis.selection import Selection, quoted
+from fitreport.analysis.selection import Selection
 from fitreport.errors import InputError
 from fitreport.options import TrendOptions
+from fitreport.phrases import quoted
 from fitreport.read.geography import Atlas
 from fitreport.stats.arrays import Flags, Floats, split_by
 from fitreport.stats.trend import Places

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fitreport.options import Section
+from fitreport.phrases import quoted
 from fitreport.plan import Data
 from fitreport.read import Numbers, open_table
 from fitreport.sections import Column, Provenance
@@ -51,11 +52,6 @@ class Selection:
         selected = table.rows if self.rows is None else len(self.rows)
         decisions = (*table.decisions, *self.decisions)
         return Provenance(table.name, table.rows, selected, decisions, columns, tuple(used))
-
-
-def quoted(names: Sequence[str]) -> str:
-    *others, last = (f"“{name}”" for name in names)
-    return f"{', '.join(others)} and {last}" if others else last
 
 
 def why_not(error: CannotFit, data: Sample) -> str:

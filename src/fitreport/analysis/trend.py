@@ -5,9 +5,10 @@ from dataclasses import replace
 import numpy as np
 
 from fitreport.analysis.places import locate
-from fitreport.analysis.selection import Selection, quoted, why_not
+from fitreport.analysis.selection import Selection, why_not
 from fitreport.errors import InputError
 from fitreport.options import TrendOptions
+from fitreport.phrases import quoted
 from fitreport.plan import Data
 from fitreport.sections import TrendSection
 from fitreport.stats.arrays import Flags, first_lines

@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fitreport.analysis.selection import Selection, quoted
+from fitreport.analysis.selection import Selection
 from fitreport.errors import InputError, suggestion
 from fitreport.options import FitOptions
+from fitreport.phrases import quoted
 from fitreport.read import Numbers, fold
 from fitreport.stats.fit import Point
 from fitreport.stats.variables import Category, Numeric, Sample, Variable

@@ -13,7 +13,7 @@ from fitreport.plan import SitePlan
 
 def carry_out(plan: SitePlan, flags: Mapping[str, Any]) -> None:
     """`flags` are the output options on the command line, which override the config's."""
-    plan = plan._replace(output=plan.output.changed(**flags))
+    plan = plan.with_output(**flags)
     if not plan.output.json:
         summarise(plan, build(plan))
         return

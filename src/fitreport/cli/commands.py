@@ -116,7 +116,7 @@ def publish(
         return yes or typer.confirm("Publish this?")
 
     plan = _configured(config)
-    built = build(plan._replace(output=plan.output.changed(**given(Output, flags))))
+    built = build(plan.with_output(**given(Output, flags)))
     published = publish(built.folder.out, config.parent, confirm, remote)
     if published is None:
         raise InputError("Nothing was published.")

@@ -20,8 +20,7 @@ def preview(config: Path, port: int, flags: Mapping[str, Any]) -> None:
 
     def rebuild() -> None:
         nonlocal plan
-        loaded = load_config(config)
-        plan = loaded._replace(output=loaded.output.changed(**{**flags, "open": False}))
+        plan = load_config(config).with_output(**{**flags, "open": False})
         build(plan)
         terminal.say("Built.")
 

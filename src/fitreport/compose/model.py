@@ -125,7 +125,9 @@ def _groups(
         caption = n.sentences(
             "Each group has its own fit.",
             f"The {drawn} largest groups are drawn." if drawn < len(groups) else None,
-            "Large groups are drawn from a seeded sample." if fit.n > 1500 // drawn else None,
+            "Large groups are drawn from a seeded sample."
+            if fit.n > charts.GROUP_POINTS // drawn
+            else None,
         )
         chart = charts.by_group(fit, groups, names, title)
         yield context.figure(subject, "groups", chart, f"{title}. {sentence}", caption)

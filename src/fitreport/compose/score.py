@@ -13,7 +13,7 @@ from fitreport.sections import ScoreSection
 from fitreport.stats.results import Score
 from fitreport.wording import numbers as n
 from fitreport.wording import score as words
-from fitreport.wording.model import left_out
+from fitreport.wording.model import left_out, r_squared, r_squared_is
 from fitreport.wording.names import Name, Names
 from fitreport.wording.working import error_steps
 
@@ -29,7 +29,7 @@ def answer(section: ScoreSection, names: Names) -> Answer:
         fact
         for best in section.ranked[:1]
         for fact in (
-            ("R²", words.r_squared(best)),
+            ("R²", r_squared(best)),
             ("MAE", n.number(best.mae)),
             ("RMSE", n.number(best.rmse)),
             ("Rows", f"{best.n:,}"),
@@ -40,7 +40,7 @@ def answer(section: ScoreSection, names: Names) -> Answer:
 
 def summary(section: ScoreSection, names: Names) -> Table:
     rows = [
-        [str(place) if section.ranked else "–", names[score.predicted].text, words.r_squared(score)]
+        [str(place) if section.ranked else "–", names[score.predicted].text, r_squared(score)]
         + [n.cell(value) for value in (score.sse, score.mae, score.rmse)]
         for place, score in enumerate(section.ranked or section.scores, 1)
     ]
@@ -93,10 +93,7 @@ def _one(score: Score, context: Context) -> list[Block]:
     y, own, verdict = names[score.actual], names[score.predicted], words.verdict(score, names)
     found = present([paragraph(verdict, words.baseline(score, names), left_out(*score.left_out))])
     if shows("line"):
-        value = (
-            "R² is undefined" if score.r_squared is None else n.equals("R²", words.r_squared(score))
-        )
-        heading = f"{y} against {own}", f"RMSE = {n.number(score.rmse)}; {value}"
+        heading = f"{y} against {own}", f"RMSE = {n.number(score.rmse)}; {r_squared_is(score)}"
         chart = against_fitted(score.picture, y, "Predicted", heading)
         caption = "Points above the diagonal were predicted too low, and those below it too high."
         caption = n.sentences(caption, sampled(score.picture, score.n))

@@ -39,7 +39,7 @@ def measures(result: Fit | Score) -> Table:
     rows = [
         ["SST", n.cell(result.sst), "Total sum of squares: the squared misses of the mean"],
         ["SSE", n.cell(result.sse), "Sum of squared errors: what is left unexplained"],
-        ["R²", n.r_squared(result.r_squared, result.sse == 0), "The share explained: 1 − SSE/SST"],
+        ["R²", model.r_squared(result), "The share explained: 1 − SSE/SST"],
         ["MAE", n.cell(result.mae), "Mean absolute error: the average miss"],
         ["RMSE", n.cell(result.rmse), "Root mean squared error: √(SSE/n)"],
     ]

@@ -14,6 +14,7 @@ from fitreport.wording.names import Name, Names
 from fitreport.wording.numbers import number, percent
 
 MOST_DISTANCES = 120
+GROUP_POINTS = 1500  # shared among the groups
 FLAT = Axis(0, 1)
 
 
@@ -173,7 +174,7 @@ def by_group(pooled: Fit, groups: Sequence[Fit], names: Names, title: str) -> Ch
         assert fit.picture
         own, named = fit.picture, fit.group in coloured
         colour = next(colours) if named else style.GREY
-        rows = sample(len(own.y), 1500 // len(pictured))
+        rows = sample(len(own.y), GROUP_POINTS // len(pictured))
         x = own.fitted if own.x is None else own.x
         points.append(cloud(x[rows], own.y[rows], colour)._replace(opacity=0.55))
         key = str(fit.group) if named else "Other groups"

@@ -8,7 +8,6 @@ from pathlib import Path
 from xxhash import xxh3_128
 
 from fitreport.bundled import PACKAGE, TEMPLATES
-from fitreport.options import TrendOptions
 from fitreport.plan import Part, ReportPlan, SitePlan
 
 # The reader refuses a larger file at once, and hashing it first would keep the user waiting.
@@ -35,12 +34,14 @@ class Stamps:
         return _hash([_program(), own, output.url, self._site.words, plan.words, parts])
 
     def _inputs(self, part: Part) -> list[str]:
-        regions = part.options.map_file if isinstance(part.options, TrendOptions) else None
-        if isinstance(part.data, bytes):
-            return [xxh3_128(part.data).hexdigest(), *map(self._file, filter(None, [regions]))]
-        if not isinstance(part.data, Path):
+        if not isinstance(part.data, Path | bytes):
             raise Unknowable
-        return list(map(self._file, filter(None, [part.data, regions])))
+        data = (
+            self._file(part.data)
+            if isinstance(part.data, Path)
+            else xxh3_128(part.data).hexdigest()
+        )
+        return [data, self._file(part.map_file)] if part.map_file else [data]
 
     def _file(self, path: Path) -> str:
         if path not in self._files:

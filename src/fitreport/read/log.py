@@ -1,27 +1,21 @@
 """The decisions made while reading, as sentences for the report."""
 
 from collections.abc import Iterable, Sequence
+from itertools import islice
+
+from fitreport import phrases
 
 MOST_COUNTED_COLUMNS = 8
+# Notes on reading name fewer items than a report's own sentences do.
+MOST_LISTED, MOST_LINES = 6, 5
 
 
-def listed(items: Sequence[object], last: str = "and", most: int = 6) -> str:
-    shown = [str(item) for item in items[:most]]
-    if len(items) > most:
-        shown.append(f"{len(items) - most:,} more")
-    return f" {last} ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+def listed(items: Sequence[object], last: str = "and", most: int = MOST_LISTED) -> str:
+    return phrases.listing(items, most, word=last)
 
 
 def on_lines(first: Iterable[int], count: int, word: str = "line") -> str:
-    """Such as "lines 4, 9 and 12". `first` needs to hold only the first few of `count`."""
-    shown = [str(line) for line, _ in zip(first, range(5), strict=False)]
-    if count > len(shown):
-        shown.append(f"{count - len(shown):,} more")
-    return f"{word}{'' if count == 1 else 's'} {listed(shown)}"
+    return phrases.lines(list(islice(first, MOST_LINES)), count, MOST_LINES, word)
 
 
 class Log:

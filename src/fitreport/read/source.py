@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 
 from fitreport.errors import InputError
 from fitreport.options import Reading
+from fitreport.phrases import counted
 from fitreport.read.arrays import Mask, Moments, Rows
-from fitreport.read.log import Log, counted, on_lines
+from fitreport.read.log import Log, on_lines
 from fitreport.read.names import label_key
 from fitreport.read.scan import Scan
 from fitreport.read.spelling import form_of

@@ -9,12 +9,13 @@ from numpy.typing import NDArray
 
 from fitreport.errors import InputError
 from fitreport.options import Reading
+from fitreport.phrases import counted
 from fitreport.read import periods
 from fitreport.read.arrays import Floats, Mask, Moments, Rows
 from fitreport.read.dates import holds_dates, read_dates, serial_dates
 from fitreport.read.duplicates import repeats
 from fitreport.read.labels import Labels, read_labels
-from fitreport.read.log import Log, counted, on_lines
+from fitreport.read.log import Log, on_lines
 from fitreport.read.marks import shared_mark
 from fitreport.read.names import Names, fold
 from fitreport.read.numbers import Numbers, holds, read_numbers, refuse_missing_codes

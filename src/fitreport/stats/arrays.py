@@ -16,6 +16,7 @@ T = TypeVar("T")
 
 BLOCK_CELLS = 1 << 19
 MOST_LINES = 100
+NO_ROWS: Rows = np.array([], dtype=np.intp)
 
 
 def blocks(n: int, width: int) -> list[slice]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fitreport.stats import unusual
-from fitreport.stats.arrays import MOST_LINES, Rows, sample
+from fitreport.stats.arrays import MOST_LINES, NO_ROWS, Rows, sample
 from fitreport.stats.distributions import f_test, normal_above
 from fitreport.stats.findings import (
     Autocorrelated,
@@ -36,7 +36,7 @@ WANDERING, PLAIN_DRIFT = 0.6, 0.8
 class Verdict(NamedTuple):
     checks: Checks
     findings: tuple[Finding, ...]
-    marked: Rows = unusual.NO_ROWS
+    marked: Rows = NO_ROWS
 
 
 def examine(solution: Solution, sums: Sums) -> Verdict:
@@ -54,7 +54,7 @@ def examine(solution: Solution, sums: Sums) -> Verdict:
     shape = _shape_without(solution, np.union1d(deciding, outlying))
     misshapen = shape is not None and (shape.curved or shape.unequal)
     if misshapen and 0 < len(outlying) <= MOST_LINES and solution.n <= SHAPE_ROWS:
-        whole = _shape_without(solution, unusual.NO_ROWS)
+        whole = _shape_without(solution, NO_ROWS)
         if whole is not None:
             outlying = unusual.stand_out_locally(outlying, whole, solution.df)
             shape = _shape_without(solution, np.union1d(deciding, outlying))

@@ -1,5 +1,7 @@
 """Tail areas and quantiles, from scipy.special because scipy.stats takes far longer to import."""
 
+import numpy as np
+
 from fitreport.stats.arrays import Floats
 from fitreport.stats.scipy_import import special
 
@@ -21,6 +23,12 @@ def f_test(gain: float, terms: int, sse: float, df: int) -> tuple[float, float]:
         return float("inf"), 0.0
     f = (max(gain, 0.0) / terms) / (sse / df)
     return f, float(special.fdtrc(terms, df, f))
+
+
+def wald_p(estimates: Floats, covariance: Floats, df: int) -> float:
+    """The p-value for all of these estimates being zero, in its F form."""
+    wald = float(estimates @ np.linalg.pinv(covariance) @ estimates)
+    return f_test(wald, len(estimates), df, df)[1]
 
 
 def chi_squared_p(statistic: float, df: int) -> float:

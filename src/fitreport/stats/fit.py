@@ -9,7 +9,7 @@ import numpy as np
 from fitreport.stats.arrays import Floats
 from fitreport.stats.checks import examine
 from fitreport.stats.design import LINE, Model
-from fitreport.stats.distributions import f_test, t_critical, t_p
+from fitreport.stats.distributions import f_test, t_critical, t_p, wald_p
 from fitreport.stats.findings import Autocorrelated, Collinear, Finding, UnequalSpread, find
 from fitreport.stats.least_squares import Solution
 from fitreport.stats.picture import picture, predict
@@ -45,7 +45,7 @@ def fit_model(
     n, df, r_squared = solution.n, solution.df, solution.r_squared
     sse, sst = solution.sse * solution.scale**2, data.y.sum_of_squares
     testable = not solution.exact and sst > 0
-    gains = solution.gains
+    gains, slopes = solution.gains, slice(int(model.intercept), None)
     explained = float(gains @ gains)
     f, p = solution.f_test() if testable else (None, None)
     can_leave_out = sst > 0 and sums.most_leverage < 1 - PINNED
@@ -78,7 +78,7 @@ def fit_model(
         p=p,
         robust_method=robust.method if robust else None,
         robust_lags=robust.lags if robust else None,
-        robust_p=_wald_p(gains, robust.matrix, df) if robust else None,
+        robust_p=wald_p(gains, robust.matrix[slopes, slopes], df) if robust else None,
         versus_line=_versus_line(solution),
         contributions=contributions,
         predictions=tuple(filter(None, (_prediction(solution, sums, at) for at in points))),
@@ -109,11 +109,6 @@ def _robust_covariance(
     if find(findings, UnequalSpread) and sums.most_leverage < 1 - PINNED:
         return _Covariance("HC3", sums.hc3)
     return None
-
-
-def _wald_p(gains: Floats, covariance: Floats, df: int) -> float:
-    slopes = covariance[-len(gains) :, -len(gains) :]
-    return f_test(float(gains @ np.linalg.pinv(slopes) @ gains), len(gains), df, df)[1]
 
 
 def _terms(solution: Solution, robust: _Covariance | None) -> tuple[Term, ...]:

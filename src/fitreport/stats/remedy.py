@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from fitreport.options import MAX_DEGREE
 from fitreport.stats.arrays import sample
 from fitreport.stats.findings import Remedy
 from fitreport.stats.least_squares import Solution
@@ -11,7 +12,6 @@ from fitreport.stats.shape import examine_shape
 from fitreport.stats.variables import CannotFit, Numeric, Sample
 
 TRIAL_ROWS = 2000
-HIGHEST_DEGREE = 10
 
 
 def remedy(solution: Solution, curved: bool) -> Remedy | None:
@@ -22,7 +22,7 @@ def remedy(solution: Solution, curved: bool) -> Remedy | None:
         for item in (solution.sample.y, *solution.sample.predictors)
     )
     x = xs[0] if len(xs) == 1 else ()
-    higher = [Remedy(degree=model.degree + 1)] if curved and model.degree < HIGHEST_DEGREE else []
+    higher = [Remedy(degree=model.degree + 1)] if curved and model.degree < MAX_DEGREE else []
     logs = [Remedy(logs=names) for names in dict.fromkeys([x, y, (*y, *x)]) if names]
     fallback = next(iter(higher), None)
     for change in higher + logs:

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from fitreport.stats.arrays import Floats, Rows, first_lines, largest
+from fitreport.stats.arrays import NO_ROWS, Floats, Rows, first_lines, largest
 from fitreport.stats.distributions import t_p
 from fitreport.stats.findings import (
     Biased,
@@ -93,15 +93,15 @@ def _farthest(misses: Floats) -> Rows:
 
 def _dominating(misses: Floats, sse: float) -> Rows:
     """The fewest rows that hold more than half of SSE, if they are few."""
-    n, nobody = len(misses), np.array([], dtype=np.intp)
+    n = len(misses)
     if n < FEW_ROWS or sse == 0:
-        return nobody
+        return NO_ROWS
     candidates = np.flatnonzero(misses > 2.5 * math.sqrt(sse / n))
     if misses[candidates] @ misses[candidates] <= sse / 2:
-        return nobody
+        return NO_ROWS
     worst_first = candidates[np.argsort(-misses[candidates], kind="stable")]
     count = int(np.searchsorted(np.cumsum(misses[worst_first] ** 2), sse / 2, side="right")) + 1
-    return np.sort(worst_first[:count]) if count <= max(1, FEW_SHARE * n) else nobody
+    return np.sort(worst_first[:count]) if count <= max(1, FEW_SHARE * n) else NO_ROWS
 
 
 def rank_scores(data: Sample, scores: Sequence[Score]) -> tuple[list[Score], list[Score]]:

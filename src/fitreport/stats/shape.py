@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from fitreport.stats.arrays import Floats
-from fitreport.stats.distributions import chi_squared_p, f_test
+from fitreport.stats.distributions import chi_squared_p, f_test, wald_p
 from fitreport.stats.findings import Curved, UnequalSpread
 from fitreport.stats.least_squares import PERFECT, Solution
 from fitreport.stats.residuals import ALARM, PINNED
@@ -87,8 +87,7 @@ def _orthonormal(columns: list[Floats], against: Floats) -> Floats:
 
 def _robust_p(extra: Floats, gains: Floats, bent: Shape, df: int) -> float:
     scores = extra * (bent.residual / np.maximum(1 - bent.leverage, PINNED))
-    wald = float(gains @ np.linalg.pinv(scores @ scores.T) @ gains)
-    return f_test(wald, len(extra), df, df)[1]
+    return wald_p(gains, scores @ scores.T, df)
 
 
 def _with_spread(shape: Shape, sst: float) -> Shape:

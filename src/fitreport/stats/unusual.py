@@ -4,6 +4,7 @@ import numpy as np
 
 from fitreport.stats.arrays import (
     MOST_LINES,
+    NO_ROWS,
     Floats,
     Rows,
     first_lines,
@@ -18,7 +19,6 @@ from fitreport.stats.residuals import ALARM, PINNED, Sums
 from fitreport.stats.shape import SHAPE_ROWS, Shape
 from fitreport.stats.variables import CannotFit
 
-NO_ROWS: Rows = np.array([], dtype=np.intp)
 MOST_DECIDING, MOST_MARKED = 5, 16
 FEWEST_CLEAN_DF = 6
 # Several outliers inflate the SSE and hide one another. They must lie this many standard

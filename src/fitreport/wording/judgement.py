@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from fitreport.stats.distributions import SIGNIFICANT
-from fitreport.stats.findings import Curved, Leverage, Outlier, Reversal, find
+from fitreport.stats.findings import Curved, FewRows, Leverage, Outlier, Reversal, find
 from fitreport.stats.residuals import ALARM
 from fitreport.stats.results import Fit
 from fitreport.wording import numbers as n
@@ -51,7 +51,7 @@ def objection(fit: Fit) -> str | None:
     if p is not None and p >= SIGNIFICANT:
         method = f", {fit.robust_method}" if p != fit.p else ""
         return f"chance alone could give that much ({n.p_is(p)}{method})"
-    if fit.df < 8 and fit.sse > 0:
+    if find(fit.findings, FewRows) and fit.sse > 0:
         return f"{n.counted(fit.n, 'row')} are too few to rely on"
     return None
 

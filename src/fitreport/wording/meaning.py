@@ -8,7 +8,7 @@ from fitreport.stats.findings import Curved, Leverage, find
 from fitreport.stats.results import Extent, Fit, Prediction, Term
 from fitreport.wording import numbers as n
 from fitreport.wording.evidence import drifts, evidence, testable
-from fitreport.wording.model import explained_share, first_terms, r_squared_is, shape
+from fitreport.wording.model import explained_share, r_squared_is, shape, terms_by_predictor
 from fitreport.wording.names import Name, Names
 
 MOST_SLOPE_SENTENCES = 12
@@ -63,16 +63,16 @@ def slopes(fit: Fit, names: Names) -> list[str]:
         return []
     curves = [names.of(item) for item in fit.predictors if item.terms > 1 and not item.levels]
     found = [_polynomial(fit, curves)] if curves else []
-    for item, term in first_terms(fit):
-        x, start = names[item.name], fit.terms.index(term)
+    for item, terms in terms_by_predictor(fit):
+        x = names[item.name]
         if len(item.levels) > 2:
             found += filter(None, [_category_as_a_whole(fit, item, names)])
-        for level, own in zip(item.levels[1:], fit.terms[start:], strict=False):
+        for level, own in zip(item.levels[1:], terms, strict=False):
             where = f"Where {x} is “{level}” rather than the baseline “{item.levels[0]}”"
             found.append(_difference(fit, own, names, where, 1))
         if not item.levels and item.terms == 1:
             step, words = _step(item, x)
-            found.append(_difference(fit, term, names, f"Where {x} is {words}", step))
+            found.append(_difference(fit, terms[0], names, f"Where {x} is {words}", step))
     if len(found) > MOST_SLOPE_SENTENCES:
         rest = len(found) - MOST_SLOPE_SENTENCES
         found[MOST_SLOPE_SENTENCES:] = [f"The table of coefficients has the other {rest:,}."]

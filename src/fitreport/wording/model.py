@@ -1,9 +1,9 @@
 """How a fit is named and written down: its title, terms, equation and R²."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
-from fitreport.stats.results import Extent, Fit, Term
+from fitreport.stats.results import Extent, Fit, Score, Term
 from fitreport.wording import numbers as n
 from fitreport.wording.names import Names
 
@@ -24,17 +24,16 @@ def title(fit: Fit, names: Names) -> str:
     return f"{names.of(fit.target)} against {predictors(fit, names)}"
 
 
-def r_squared(fit: Fit) -> str:
-    return n.r_squared(fit.r_squared, fit.sse == 0)
+def r_squared(result: Fit | Score) -> str:
+    return n.r_squared(result.r_squared, result.sse == 0)
 
 
-def r_squared_is(fit: Fit) -> str:
-    return "R² is undefined" if fit.r_squared is None else n.equals("R²", r_squared(fit))
+def r_squared_is(result: Fit | Score) -> str:
+    return "R² is undefined" if result.r_squared is None else n.equals("R²", r_squared(result))
 
 
-def explained_share(fit: Fit) -> str:
-    share = fit.r_squared or 0.0
-    return n.percent(share if fit.sse == 0 else min(share, 1 - 1e-12))
+def explained_share(result: Fit | Score) -> str:
+    return n.explained(result.r_squared or 0.0, result.sse == 0)
 
 
 def term_names(fit: Fit, names: Names) -> list[str]:
@@ -52,11 +51,10 @@ def term_names(fit: Fit, names: Names) -> list[str]:
 def working_digits(fit: Fit, least: int) -> int:
     """Large terms that cancel need more digits, or the equation would not give the fit back."""
     sizes = [abs(fit.terms[0].estimate)] if fit.intercept else []
-    for item, term in first_terms(fit):
-        start = fit.terms.index(term)
-        for power in () if item.levels else range(1, item.terms + 1):
-            reach = max(abs(item.low), abs(item.high))
-            sizes.append(abs(fit.terms[start + power - 1].estimate) * math.prod([reach] * power))
+    for item, terms in terms_by_predictor(fit):
+        reach = max(abs(item.low), abs(item.high))
+        for power, term in enumerate(() if item.levels else terms, 1):
+            sizes.append(abs(term.estimate) * math.prod([reach] * power))
     span = fit.target.high - fit.target.low
     ratio = min(max(sizes, default=0) / span, 1e16) if span else 1
     return least + max(0, math.floor(math.log10(ratio or 1)))
@@ -74,12 +72,11 @@ def equation(fit: Fit, names: Names) -> str:
     return f"{names.of(fit.target)} = {text}"
 
 
-def first_terms(fit: Fit) -> list[tuple[Extent, Term]]:
-    found, position = [], int(fit.intercept)
+def terms_by_predictor(fit: Fit) -> Iterator[tuple[Extent, tuple[Term, ...]]]:
+    start = int(fit.intercept)
     for item in fit.predictors:
-        found.append((item, fit.terms[position]))
-        position += item.terms
-    return found
+        yield item, fit.terms[start : start + item.terms]
+        start += item.terms
 
 
 def left_out(count: int, lines: Sequence[int]) -> str | None:

@@ -1,7 +1,10 @@
 """Numbers as people read them. Rounding never turns "nearly" into "exactly"."""
 
 import math
-from collections.abc import Sequence
+
+from fitreport.phrases import counted as counted
+from fitreport.phrases import lines as lines
+from fitreport.phrases import listing as listing
 
 MINUS = "−"
 UNDEFINED = "n/a"
@@ -65,6 +68,11 @@ def percent(share: float) -> str:
     return f"{100 * share:.{1 if 0 < share < 0.095 or 0.99 < share < 1 else 0}f}%"
 
 
+def explained(share: float, exact: bool) -> str:
+    """R² in percent. Only an `exact` fit is shown as 100%."""
+    return percent(share if exact else min(share, 1 - 1e-12))
+
+
 def r_squared(value: float | None, exact: bool = False) -> str:
     """Only an `exact` fit is shown as 1."""
     if value is None:
@@ -97,22 +105,6 @@ def equals(symbol: str, text: str) -> str:
 
 def p_is(p: float | None) -> str:
     return equals("p", p_value(p))
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
-def listing(items: Sequence[object], most: int = 8, total: int = 0, word: str = "and") -> str:
-    """ "a, b and c", or "a, b and 5 more". `total` counts items that are not in the sequence."""
-    texts = [str(item) for item in items[:most]]
-    if (rest := max(total, len(items)) - len(texts)) > 0:
-        texts.append(f"{rest:,} more")
-    return f" {word} ".join(filter(None, [", ".join(texts[:-1]), texts[-1]]))
-
-
-def lines(numbers: Sequence[int], total: int) -> str:
-    return f"line{'' if total == 1 else 's'} {listing(numbers, 8, total)}"
 
 
 def sentences(*parts: str | None) -> str:

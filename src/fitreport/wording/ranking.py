@@ -51,7 +51,7 @@ def headline(section: FitSection, names: Names) -> str:
     clause, p = judgement.objection(best), overall_p(best)
     if clause is None and p is not None and p * count >= SIGNIFICANT:
         clause = f"with {count:,} tried, chance alone could give one this good"
-    portion = n.percent(share if exact else min(share, 1 - 1e-12))
+    portion = n.explained(share, exact)
     if clause:
         return f"Of {among}, {x} has the highest R² for {y} ({value}), but {clause}."
     clear = bool(compared(section)) and not level_with_best(section)

@@ -5,21 +5,18 @@ from fitreport.stats import findings as found
 from fitreport.stats.results import Score
 from fitreport.wording import numbers as n
 from fitreport.wording.findings import Advice, constant
+from fitreport.wording.model import explained_share, r_squared_is
 from fitreport.wording.names import Names
-
-
-def r_squared(score: Score) -> str:
-    return n.r_squared(score.r_squared, score.sse == 0)
 
 
 def _against_mean(score: Score) -> str:
     if score.r_squared is None:
         return "R² is undefined, because the actual values never vary"
-    value = n.equals("R²", r_squared(score))
+    value = r_squared_is(score)
     if score.r_squared <= 0:
         how = "worse than" if score.r_squared < 0 else "no better than"
         return f"that is {how} always predicting the mean ({value})"
-    share = n.percent(score.r_squared if score.sse == 0 else min(score.r_squared, 1 - 1e-12))
+    share = explained_share(score)
     return f"its squared error is {share} less than that of always predicting the mean ({value})"
 
 

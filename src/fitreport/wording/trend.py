@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from fitreport.phrases import quoted as in_quotes
 from fitreport.stats import findings as found
 from fitreport.stats.direction import FEWEST_YEARS
 from fitreport.stats.distributions import SIGNIFICANT
@@ -181,4 +182,4 @@ def leaders(trend: Trend, name: Name) -> str | None:
 
 
 def quoted_names(names: Sequence[str]) -> str:
-    return n.listing([f"“{name}”" for name in names])
+    return in_quotes(names, 8)

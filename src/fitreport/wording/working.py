@@ -2,7 +2,7 @@
 
 from fitreport.stats.results import Fit, Score
 from fitreport.wording import numbers as n
-from fitreport.wording.model import working_digits
+from fitreport.wording.model import r_squared, working_digits
 from fitreport.wording.names import Names
 
 Step = tuple[str, str]
@@ -97,7 +97,7 @@ def error_steps(result: Fit | Score, fitted: str) -> list[Step]:
     sse, sst, rows = _operand(result.sse, 6), _operand(result.sst, 6), f"{result.n:,}"
     share = n.number(result.r_squared, 4)
     if share == "1":
-        share = n.r_squared(result.r_squared, result.sse == 0)
+        share = r_squared(result)
     ratio = n.equals(f"R² = 1 − SSE / SST = 1 − {sse} / {sst}", share)
     return [
         (
