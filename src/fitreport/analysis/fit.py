@@ -47,7 +47,8 @@ def analyse_fit(data: Data, options: FitOptions, drawn: bool | None, position: i
     samples = [whole] if options.together else samples
     drawn = len(samples) <= MOST_DRAWN_FITS if drawn is None else drawn
     _check_limits(options, whole, len(samples), len(groups), drawn)
-    columns = selection.provenance().columns
+    provenance = selection.provenance()
+    columns = provenance.columns
     fits: list[Fit] = []
     skipped: list[Skipped] = []
 
@@ -72,7 +73,7 @@ def analyse_fit(data: Data, options: FitOptions, drawn: bool | None, position: i
     if not fits:
         raise InputError(f"{selection.table.name}: {skipped[0].reason}")
 
-    with_y = whole._replace(predictors=[]).complete()[0].n
+    with_y = np.count_nonzero(~np.isnan(whole.y.values))
     sparse = [fit.x[0] for fit in fits if fit.group is None and fit.n < with_y / 2]
     mostly_empty = () if options.x or options.together else tuple(sparse)
     rankable: dict[str | None, dict[str, Fit]] = {}
@@ -89,7 +90,7 @@ def analyse_fit(data: Data, options: FitOptions, drawn: bool | None, position: i
             comparisons += compared
     return FitSection(
         options,
-        selection.provenance(),
+        provenance,
         tuple(fits),
         tuple(skipped),
         tuple(rankings),
@@ -151,9 +152,6 @@ def _script(
         for fit in fits
         if fit.group is None
     ]
-    y, xs = (chosen.plain[pairs[0].y], [chosen.plain[pair.x] for pair in pairs])
-    # Rows that no fit used stay private.
-    used = ~np.isnan(y.values) & np.any([~np.isnan(x.values) for x in xs], axis=0)
-    columns = {column.name: column.values[used] for column in (y, *xs)}
+    columns = {name: column.values for name, column in chosen.plain.items()}
     stem = "reproduce" if position == 1 else f"reproduce_{position}"
     return reproduce(options.code, stem, columns, pairs)

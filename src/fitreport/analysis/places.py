@@ -26,7 +26,7 @@ class Located(NamedTuple):
 def locate(selection: Selection, options: TrendOptions, kept: Flags) -> Located:
     assert options.by
     table = selection.table
-    labels = table.labels(table.resolve(options.by))
+    labels = table.labels(options.by)
     places = Places(labels.codes[kept], labels.names, None)
     if len(labels.names) > MOST_GROUPS:
         raise InputError(
@@ -62,7 +62,7 @@ def _degrees(
     selection: Selection, asked: str, flag: str, limit: int, places: Places, kept: Flags
 ) -> dict[str, float]:
     """The median of each place's coordinates."""
-    numbers = selection.table.numbers(selection.table.resolve(asked))
+    numbers = selection.table.numbers(asked)
     if len(bad := np.flatnonzero((np.abs(numbers.values) > limit) & kept)):
         raise InputError(
             f"{selection.table.name}, line {selection.table.lines(bad[:1])[0]}: {flag} "

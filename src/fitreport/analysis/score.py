@@ -16,7 +16,7 @@ def analyse_score(data: Data, options: ScoreOptions) -> ScoreSection:
         raise InputError(f"--predicted may name at most {MOST_SCORES:,} columns.")
     selection = Selection(data, options, [options.actual, *options.predicted])
     table = selection.table
-    actual = selection.numeric(table.numbers(table.resolve(options.actual)))
+    actual = selection.numeric(table.numbers(options.actual))
     columns: list[Variable] = []
     scores, skipped = [], []
     for name in dict.fromkeys(map(table.resolve, options.predicted)):

@@ -26,7 +26,7 @@ def analyse_trend(data: Data, options: TrendOptions) -> TrendSection:
     others = filter(None, [options.by, options.lat, options.lon])
     selection = Selection(data, options, [options.value, *times, *others])
     table = selection.table
-    numbers = table.numbers(table.resolve(options.value))
+    numbers = table.numbers(options.value)
     selection.describe(numbers)
     everything, usable = _calendar(selection, options, numbers.values)
     kept = usable if table.selected is None else usable & table.selected
@@ -74,7 +74,7 @@ def _calendar(
     """Every row of the table, and which of them have a value and a time."""
     table, usable = selection.table, ~np.isnan(values)
     if options.date:
-        dates = table.dates(table.resolve(options.date))
+        dates = table.dates(options.date)
         dated = ~np.isnat(dates)
         days = dates.view(np.int64) // 86_400
         days[~dated] = days[dated.argmax()] if dated.any() else 0
@@ -83,8 +83,8 @@ def _calendar(
         years, months = np.divmod(each.astype("M8[D]").astype("M8[M]").astype(np.intp), 12)
         return Calendar(values, (years + 1970)[of_row], months[of_row], days), usable & dated
     assert options.year
-    parts = [table.years(table.resolve(options.year))]
-    parts += [table.months(table.resolve(options.month)) - 1] if options.month else []
+    parts = [table.years(options.year)]
+    parts += [table.months(options.month) - 1] if options.month else []
     for part in parts:
         usable &= ~np.isnan(part)
     with np.errstate(invalid="ignore"):

@@ -1,7 +1,7 @@
-"""Compose reports, draw their figures, and render every file of a site."""
+"""Compose reports, draw their figures, and render their files."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from fitreport import export
 from fitreport.compose.report import compose, digest
@@ -9,9 +9,6 @@ from fitreport.figures.studio import Studio
 from fitreport.options import Output, Words
 from fitreport.plan import ReportPlan, SitePlan
 from fitreport.sections import Analysed
-
-if TYPE_CHECKING:
-    from fitreport.site.folder import Infos
 
 
 class Made(NamedTuple):
@@ -64,18 +61,6 @@ def make_pages(
         made.append(Made(info, own))
     wanted = framed or plan.output.single_file
     return Pages(made, renderer.single_file(documents, files, framed) if wanted else b"", lacking)
-
-
-def root_files(plan: SitePlan, infos: "Infos") -> dict[str, bytes]:
-    from fitreport.render.renderer import Renderer
-
-    # A report added by a command leaves the site's own title and note as the config gave them.
-    stored: dict[str, Any] = next(
-        (info["site"] for info in infos.values() if isinstance(info.get("site"), dict)), {}
-    )
-    words = plan.words or Words(**{key: stored.get(key) for key in Words().values()})
-    renderer = Renderer(plan.output.templates, plan.output.url, words)
-    return {"index.html": renderer.index(infos), ".nojekyll": b""}
 
 
 def notebook_page(report: ReportPlan, sections: Sequence[Analysed]) -> str:

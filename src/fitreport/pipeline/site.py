@@ -56,10 +56,11 @@ def build_site(
         return _kept(plan, infos, folder.out)
 
     before = folder.reports
+    staying = keep(before)
     # A command that added a report wrote the index too, without the config's own look.
-    added = [slug for slug in keep(before) if slug not in stamps] if plan.words else []
-    if written or added or keep(before) != list(before) or not folder.intact(None):
-        from fitreport.pipeline.pages import root_files
+    added = [slug for slug in staying if slug not in stamps] if plan.words else []
+    if written or added or staying != list(before) or not folder.intact(None):
+        from fitreport.pipeline.index import root_files
 
         warnings += folder.write(written, keep, lambda infos: root_files(plan, infos))
         warnings += _changes_to_others(before, folder.reports)

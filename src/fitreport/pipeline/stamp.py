@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 
 from xxhash import xxh3_128
@@ -25,13 +25,19 @@ class Stamps:
         self._files: dict[Path, str] = {}
 
     def of(self, plan: ReportPlan) -> str | None:
-        output = self._site.output
         try:
-            own = _folder(output.templates, "*") if output.templates else None
             parts = [(_described(part), self._inputs(part)) for part in plan.parts]
+            return _hash([self._shared, plan.words, parts])
         except (OSError, Unknowable):
             return None
-        return _hash([_program(), own, output.url, self._site.words, plan.words, parts])
+
+    @cached_property
+    def _shared(self) -> object:
+        """What every report depends on: the code itself, as every install from a git URL has the
+        same version number, the templates, and the site's own settings."""
+        output = self._site.output
+        own = _folder(output.templates, "*") if output.templates else None
+        return _source(), _folder(TEMPLATES, "*"), own, output.url, self._site.words
 
     def _inputs(self, part: Part) -> list[str]:
         if not isinstance(part.data, Path | bytes):
@@ -86,11 +92,6 @@ def _described(part: Part) -> object:
 @cache
 def _source() -> str:
     return _folder(PACKAGE, "*.py")
-
-
-def _program() -> tuple[str, str]:
-    """The code itself, because every install from a git URL has the same version number."""
-    return _source(), _folder(TEMPLATES, "*")
 
 
 def _folder(folder: Path, pattern: str) -> str:

@@ -56,8 +56,10 @@ def examine(solution: Solution, sums: Sums) -> Verdict:
     if misshapen and 0 < len(outlying) <= MOST_LINES and solution.n <= SHAPE_ROWS:
         whole = _shape_without(solution, NO_ROWS)
         if whole is not None:
-            outlying = unusual.stand_out_locally(outlying, whole, solution.df)
-            shape = _shape_without(solution, np.union1d(deciding, outlying))
+            confirmed = unusual.stand_out_locally(outlying, whole, solution.df)
+            if len(confirmed) < len(outlying):
+                outlying = confirmed
+                shape = _shape_without(solution, np.union1d(deciding, outlying))
 
     sorted_by_target = solution.sample.y.is_sorted and not any(
         isinstance(item, Numeric) and item.is_sorted for item in solution.sample.predictors

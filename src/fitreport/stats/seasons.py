@@ -24,7 +24,6 @@ class Season(NamedTuple):
     monthly: tuple[Month, ...] = ()
     peak: int | None = None
     level: tuple[int, ...] = ()
-    p: float | None = None
 
 
 def season(table: Floats, years: Floats, daily_sums: bool) -> Season:
@@ -50,7 +49,7 @@ def season(table: Floats, years: Floats, daily_sums: bool) -> Season:
     least = SMALLEST_RANGE if len(years) > 1 else SMALLEST_RANGE_IN_ONE_YEAR
     p = _months_differ_p(fair / (size or 1)) if len(years) > 1 else None
     if np.ptp(profile) <= least * size or (p is not None and p >= ALARM):
-        return Season(monthly, p=p)
+        return Season(monthly)
     top = int(means.argmax())
     gaps = (table[:, [top]] - table) / np.abs(table).max()
     margin = 0.0
@@ -59,7 +58,7 @@ def season(table: Floats, years: Floats, daily_sums: bool) -> Season:
     level = [
         int(month) + 1 for month in months[gaps.mean(axis=0) <= margin] if month != months[top]
     ]
-    return Season(monthly, int(months[top]) + 1, tuple(level), p)
+    return Season(monthly, int(months[top]) + 1, tuple(level))
 
 
 def _months_differ_p(table: Floats) -> float:
